@@ -1,0 +1,1 @@
+"""The catalogue of measures: a folder per group, a module per measure."""

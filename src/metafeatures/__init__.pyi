@@ -1,0 +1,3 @@
+from .errors import InputError as InputError
+from .errors import MeasureError as MeasureError
+from .errors import Undefined as Undefined

@@ -1,0 +1,30 @@
+"""The three ways in which a computation ends without a value."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """The caller's data or request cannot be used. The message names the cause."""
+
+
+class Undefined(Exception):
+    """A measure or summary has no value here. It becomes NaN, with the message as its reason."""
+
+
+class MeasureError(RuntimeError):
+    """A measure or summary crashed: a bug in it, never reported as an ordinary NaN."""
+
+
+def unknown_name(what: str, name: object, known: Iterable[object]) -> InputError:
+    """The error for a misspelt name, which suggests the nearest known ones."""
+    names = {str(candidate).lower(): str(candidate) for candidate in known}
+    nearest = difflib.get_close_matches(str(name).lower(), names)
+    if nearest:
+        advice = f"Did you mean {' or '.join(repr(names[match]) for match in nearest)}?"
+    elif names:
+        shown = list(names.values())
+        advice = f"Choose from: {', '.join(shown[:12])}{', ...' if shown[12:] else '.'}"
+    else:
+        advice = "There is none to choose from."
+    return InputError(f"Unknown {what} {name!r}. {advice}")
