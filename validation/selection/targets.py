@@ -1,0 +1,53 @@
+"""What the candidates are asked to predict."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+
+from metafeatures.errors import InputError
+
+from .blocks import as_matrix
+from .statistics import whitening
+
+
+class Targets:
+    """Standardised target columns, and the families in which the observations come.
+
+    `directions` limits the test to that many leading principal directions of the targets.
+    """
+
+    def __init__(
+        self, values: ArrayLike, families: ArrayLike | None = None, directions: int | None = None
+    ) -> None:
+        matrix = as_matrix(values, "The targets")
+        if not np.isfinite(matrix).all():
+            raise InputError("The targets have missing or infinite values. Drop those rows.")
+        if len(matrix) < 3:
+            raise InputError(f"The targets have {len(matrix)} rows; the test needs at least 3.")
+        matrix = matrix[:, np.ptp(matrix, axis=0) > 1e-14 * np.abs(matrix).max(axis=0)]
+        if not matrix.size:
+            raise InputError("The targets are constant, so there is nothing to predict.")
+        if directions is not None and directions < 1:
+            raise InputError(f"directions must be at least 1, not {directions}.")
+        self.n_rows = len(matrix)
+        self.values = (matrix - matrix.mean(axis=0)) / matrix.std(axis=0)
+        self.basis = self.values @ whitening(self.values.T @ self.values)[:, :directions]
+        rows = np.arange(self.n_rows)
+        self.family_codes = rows if families is None else _family_codes(families, self.n_rows)
+        self.n_families = int(self.family_codes.max()) + 1
+        self.membership = (
+            None if families is None else csr_array((np.ones(len(rows)), (self.family_codes, rows)))
+        )
+
+
+def _family_codes(families: ArrayLike, n_rows: int) -> np.typing.NDArray[np.int64]:
+    labels = np.asarray(families, dtype=object)
+    if labels.shape != (n_rows,):
+        raise InputError(f"families must hold one label for each of the {n_rows} rows.")
+    codes, distinct = pd.factorize(labels)
+    if (codes < 0).any():
+        raise InputError("families has missing labels.")
+    if len(distinct) < 2:
+        raise InputError("All rows are in one family; the test needs many independent ones.")
+    return codes.astype(np.int64)
