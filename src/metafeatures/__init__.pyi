@@ -1,3 +1,9 @@
+from .arrays import Vector as Vector
+from .catalogue import measure as measure
+from .catalogue import summary as summary
+from .dataset import Dataset as Dataset
 from .errors import InputError as InputError
 from .errors import MeasureError as MeasureError
 from .errors import Undefined as Undefined
+from .extraction.single import extract as extract
+from .extraction.single import output_names as output_names

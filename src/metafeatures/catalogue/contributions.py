@@ -1,0 +1,183 @@
+"""The `@measure` and `@summary` decorators."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import math
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args, overload
+
+import numpy as np
+
+from metafeatures.dataset import TASKS
+from metafeatures.errors import InputError, Undefined, unknown_name
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from metafeatures.dataset import Dataset, Task
+
+Function: TypeAlias = Callable[..., Any]
+Cost: TypeAlias = Literal["linear", "model", "quadratic"]
+COSTS: tuple[Cost, ...] = get_args(Cost)
+
+
+class Contribution:
+    """A function with what its author declared about it."""
+
+    def __init__(self, function: Function, *, reference: str = "", version: int = 1) -> None:
+        functools.update_wrapper(self, function)
+        self.function = function
+        self.name: str = function.__name__
+        self.reference = reference
+        self.version = version
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__.lower()} {self.name}>"
+
+    @functools.cached_property
+    def definition(self) -> str:
+        """The docstring, up to its example."""
+        return inspect.cleandoc(self.function.__doc__ or "").partition(">>>")[0].strip()
+
+    @functools.cached_property
+    def hyperparameters(self) -> dict[str, Any]:
+        """The keyword-only arguments, with their defaults."""
+        parameters = inspect.signature(self.function).parameters.values()
+        return {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
+
+    @functools.cached_property
+    def is_vector(self) -> bool:
+        """Whether it returns an array. Read from the annotation, so names need no computing."""
+        returns = self.function.__annotations__.get("return")
+        if returns is None:
+            raise InputError(
+                f"{self.name} needs a return annotation: `-> float` for a number, "
+                "or `-> np.ndarray` for an array."
+            )
+        name = returns if isinstance(returns, str) else getattr(returns, "__name__", "")
+        return name.rpartition(".")[2] not in {"float", "int", "float64", "floating"}
+
+
+class Measure(Contribution):
+    """A function from a `Dataset` to a number or a vector. Made by `@measure`."""
+
+    def __init__(
+        self,
+        function: Function,
+        *,
+        tasks: Task | Iterable[Task] = TASKS,
+        cost: Cost = "linear",
+        range: tuple[float, float] = (-math.inf, math.inf),
+        per_row: bool = False,
+        reference: str = "",
+        version: int = 1,
+    ) -> None:
+        super().__init__(function, reference=reference, version=version)
+        self.tasks = (tasks,) if isinstance(tasks, str) else tuple(tasks)
+        self.cost = cost
+        self.range = range
+        self.per_row = per_row
+        for task in self.tasks:
+            if task not in TASKS:
+                raise unknown_name("task", task, TASKS)
+        if cost not in COSTS:
+            raise unknown_name("cost", cost, COSTS)
+
+    def __call__(self, data: Dataset, **hyperparameters: Any) -> Any:
+        """The value, with any per-row vector in the caller's row order."""
+        value = self.compute(data, **hyperparameters)
+        if self.per_row:
+            return np.asarray(value)[np.argsort(self._seen(data).row_numbers, kind="stable")]
+        return value
+
+    def compute(self, data: Dataset, **hyperparameters: Any) -> Any:
+        """The value, with any per-row vector in the dataset's own row order."""
+        if data.task not in self.tasks:
+            raise Undefined(f"defined for {' or '.join(self.tasks)}, and the task is {data.task}")
+        return self.function(self._seen(data), **hyperparameters)
+
+    def _seen(self, data: Dataset) -> Dataset:
+        return data.sample if self.cost == "quadratic" else data
+
+
+class Summary(Contribution):
+    """A function from a vector to a number, or to a fixed number of them. Made by `@summary`."""
+
+    def __init__(
+        self,
+        function: Function,
+        *,
+        empty: float | None = None,
+        reference: str = "",
+        version: int = 1,
+    ) -> None:
+        super().__init__(function, reference=reference, version=version)
+        self.empty = empty
+
+    def __call__(self, values: ArrayLike, **hyperparameters: Any) -> Any:
+        """The summary of the elements that are defined."""
+        vector = np.asarray(values, dtype=np.float64)
+        vector = vector[np.isfinite(vector)]
+        if len(vector):
+            return self.function(vector, **hyperparameters)
+        if self.empty is None:
+            raise Undefined("no element is defined")
+        return self.empty
+
+
+@overload
+def measure(function: Function, /) -> Measure: ...
+@overload
+def measure(
+    *,
+    tasks: Task | Iterable[Task] = ...,
+    cost: Cost = ...,
+    range: tuple[float, float] = ...,
+    per_row: bool = ...,
+    reference: str = ...,
+    version: int = ...,
+) -> Callable[[Function], Measure]: ...
+def measure(function: Function | None = None, /, **declared: Any) -> Any:
+    """Declare a function of a `Dataset` to be a measure.
+
+    Parameters
+    ----------
+    tasks
+        Where it is defined, among `classification`, `regression` and `unsupervised`; all three
+        by default.
+    cost
+        `linear` in the rows (sorting counts), `model` if it fits one, or `quadratic`. A quadratic
+        measure is handed a sample of a large table.
+    range
+        The least and the greatest value that it can return.
+    per_row
+        Whether it returns an element for each row, which callers then get in their own order.
+    reference
+        Where the definition is published.
+    version
+        The definition's version. Raise it whenever values change.
+    """
+    declare = functools.partial(Measure, **declared)
+    return declare if function is None else declare(function)
+
+
+@overload
+def summary(function: Function, /) -> Summary: ...
+@overload
+def summary(
+    *, empty: float | None = ..., reference: str = ..., version: int = ...
+) -> Callable[[Function], Summary]: ...
+def summary(function: Function | None = None, /, **declared: Any) -> Any:
+    """Declare a function of a vector to be a summary. It is handed finite values, at least one.
+
+    Parameters
+    ----------
+    empty
+        Its value when no element is defined; by default it is then undefined too.
+    reference, version
+        As for `measure`.
+    """
+    declare = functools.partial(Summary, **declared)
+    return declare if function is None else declare(function)

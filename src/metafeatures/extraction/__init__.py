@@ -1,0 +1,1 @@
+"""Run measures and summaries over datasets."""

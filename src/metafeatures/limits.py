@@ -1,0 +1,19 @@
+"""The largest inputs that the package takes. Anything beyond them is refused before any work."""
+
+from metafeatures.errors import InputError
+
+MAX_ROWS = 50_000_000
+MAX_COLUMNS = 25_000
+MAX_CELLS = 1_000_000_000
+MAX_CLASSES = 5_000
+
+
+def check_shape(n_rows: int, n_columns: int, subject: str = "The table") -> None:
+    """Refuse a table that is past a limit."""
+    for size, limit, unit in (
+        (n_rows, MAX_ROWS, "rows"),
+        (n_columns, MAX_COLUMNS, "columns"),
+        (n_rows * n_columns, MAX_CELLS, "cells"),
+    ):
+        if size > limit:
+            raise InputError(f"{subject} has {size:,} {unit}; the limit is {limit:,}.")

@@ -1,0 +1,11 @@
+from metafeatures import Vector, summary
+
+
+@summary
+def mean(values: Vector) -> float:
+    """Arithmetic mean.
+
+    >>> mean([1, 2, 6])
+    3.0
+    """
+    return float(values.sum() / len(values))
