@@ -1,0 +1,59 @@
+"""What a caller can say about a file, in place of each guess."""
+
+import codecs
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+from metafeatures.errors import InputError, unknown_name
+
+Format: TypeAlias = Literal["csv", "arff", "parquet", "excel"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a table. A field left at None is worked out from the file."""
+
+    format: Format | None = None
+    """By default, what the file's name ends in."""
+    encoding: str | None = None
+    """The text encoding of a CSV or ARFF file."""
+    separator: str | None = None
+    """The character between fields. A space stands for any run of spaces and tabs."""
+    decimal: str | None = None
+    """The decimal mark: a point or a comma."""
+    thousands: str | None = None
+    """The character that groups digits."""
+    header: int | None = None
+    """The line that holds the column names, from 1; or 0 if there is none."""
+    skip_lines: tuple[int, ...] = ()
+    """Lines to pass over, from 1, such as a row of units or of totals."""
+    sheet: str | None = None
+    """The name of the worksheet."""
+    missing: tuple[str, ...] | None = None
+    """The cells that mean a gap, besides empty ones. They replace the usual markers."""
+    day_first: bool | None = None
+    """Whether 01/02/2024 is in February."""
+    text: tuple[str, ...] = ()
+    """Columns to keep as text, whatever they look like."""
+    index: bool | None = None
+    """Whether the first column holds row names, and is left out."""
+
+    def __post_init__(self) -> None:
+        if self.format not in (None, *FORMATS):
+            raise unknown_name("file format", self.format, FORMATS)
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise InputError(f"The separator must be one character, not {self.separator!r}.")
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
+        if self.thousands not in (None, *{".", ",", " ", "'"} - {self.decimal}):
+            raise InputError(
+                "The thousands mark must be a point, a comma, a space or an apostrophe, "
+                f"and not the decimal mark; {self.thousands!r} will not do."
+            )
+        if (self.header or 0) < 0 or min(self.skip_lines, default=1) < 1:
+            raise InputError("Lines are numbered from 1.")
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError as error:
+            raise InputError(f"Unknown encoding {self.encoding!r}.") from error
