@@ -1,0 +1,16 @@
+"""Learners that take raw tables, and their cross-validated scores."""
+
+from metafeatures.learners.panel import learner_panel, make_learner, with_preprocessing
+from metafeatures.learners.preprocessing import ColumnTyper, make_preprocessor
+from metafeatures.learners.scoring import auc, closeness, cross_validated_scores
+
+__all__ = [
+    "ColumnTyper",
+    "auc",
+    "closeness",
+    "cross_validated_scores",
+    "learner_panel",
+    "make_learner",
+    "make_preprocessor",
+    "with_preprocessing",
+]

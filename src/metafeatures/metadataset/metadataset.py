@@ -1,0 +1,138 @@
+"""The meta-dataset, and its form on disk: a folder of CSV files and one JSON file."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from metafeatures.dataset import Task
+from metafeatures.errors import InputError
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class MeasureColumns:
+    """A measure's columns in ``values``, the version that made them, and its CPU seconds."""
+
+    outputs: list[str]
+    version: str = ""
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class MetaDataset:
+    """How well each learner did on each task, and each task's meta-features.
+
+    ``tasks`` has a row for each task, indexed by name, with its ``family`` and whether it is held
+    out for ``audit``. ``repeat_scores`` has a column for each learner and is indexed by task and
+    repeat of the cross-validation. ``values`` has the rows of ``tasks`` and a column for each
+    output of ``measures``.
+    """
+
+    task: Task
+    metric: str
+    tasks: pd.DataFrame
+    repeat_scores: pd.DataFrame
+    values: pd.DataFrame
+    measures: Mapping[str, MeasureColumns] = field(default_factory=dict)
+
+    @classmethod
+    def from_scores(
+        cls,
+        task: Task,
+        scores: pd.DataFrame,
+        *,
+        metric: str = "score",
+        families: Mapping[str, str] | None = None,
+        audit: Mapping[str, bool] | None = None,
+    ) -> Self:
+        """A meta-dataset without values, from scores indexed by task, or by task and repeat.
+
+        By default each task is its own family, and none is held out.
+        """
+        if scores.index.nlevels == 1:
+            scores = scores.assign(repeat=0).set_index("repeat", append=True)
+        scores = scores.rename_axis(["task", "repeat"])
+        names = scores.index.unique("task")
+        columns = {
+            "family": [(families or {}).get(name, name) for name in names],
+            "audit": [bool((audit or {}).get(name)) for name in names],
+        }
+        return cls(task, metric, pd.DataFrame(columns, names), scores, pd.DataFrame(index=names))
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """Tasks x learners: the mean over the repeats. Higher is better."""
+        return self.repeat_scores.groupby(level="task").mean().loc[self.tasks.index]
+
+    @property
+    def families(self) -> "pd.Series[str]":
+        """Each task's source. A family's tasks are not independent, so hold them out together."""
+        return self.tasks["family"]
+
+    @property
+    def audit(self) -> "pd.Series[bool]":
+        """Whether each task is in the audit split, on which nothing may be chosen."""
+        return self.tasks["audit"]
+
+    @property
+    def seconds(self) -> "pd.Series[float]":
+        """Each measure's CPU seconds on the median task, shared work included."""
+        return pd.Series({name: m.seconds for name, m in self.measures.items()}, dtype=float)
+
+    def subset(self, rows: Any) -> Self:
+        """The tasks picked by a mask or by name, as in ``meta.subset(~meta.audit)``."""
+        tasks = self.tasks.loc[rows]
+        kept = self.repeat_scores.index.isin(tasks.index, level="task")
+        values = self.values.loc[tasks.index]
+        return replace(self, tasks=tasks, repeat_scores=self.repeat_scores[kept], values=values)
+
+    def with_measures(self, measures: Mapping[str, MeasureColumns]) -> Self:
+        """Only the columns of these measures, in the order of their names."""
+        ordered = dict(sorted(measures.items()))
+        outputs = [output for columns in ordered.values() for output in columns.outputs]
+        return replace(self, values=self.values[outputs], measures=ordered)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the meta-dataset into ``folder``, with numbers to 12 significant digits."""
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        measures = {name: asdict(columns) for name, columns in self.measures.items()}
+        about = {"format": FORMAT_VERSION, "task": self.task, "metric": self.metric}
+        tables = {"tasks": self.tasks, "scores": self.repeat_scores, "values": self.values}
+        files = {
+            f"{name}.csv": table.to_csv(float_format="%.12g", lineterminator="\n")
+            for name, table in tables.items()
+        }
+        files["about.json"] = json.dumps({**about, "measures": measures}, indent=1) + "\n"
+        for name, text in files.items():
+            partial = Path(folder, f"{name}.partial")
+            partial.write_bytes(text.encode())
+            partial.replace(Path(folder, name))
+
+    @classmethod
+    def load(cls, folder: str | os.PathLike[str]) -> Self:
+        """Read what ``save`` wrote."""
+        try:
+            about = json.loads(Path(folder, "about.json").read_bytes())
+            if about["format"] != FORMAT_VERSION:
+                raise ValueError(f"its format is {about['format']}, not {FORMAT_VERSION}")
+            tasks = _read(Path(folder, "tasks.csv"), "task")
+            scores = _read(Path(folder, "scores.csv"), "task", "repeat").astype(float)
+            values = _read(Path(folder, "values.csv"), "task").astype(float).loc[tasks.index]
+            measures = {name: MeasureColumns(**m) for name, m in about["measures"].items()}
+            return cls(about["task"], about["metric"], tasks, scores, values, measures)
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise InputError(f"Cannot read a meta-dataset from {folder}: {error}.") from error
+
+
+def _read(path: Path, *index: str) -> pd.DataFrame:
+    # Names such as "007" and "NA" stay text.
+    text = {"task": str, "family": str}
+    table = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
+    return table.set_index(list(index))

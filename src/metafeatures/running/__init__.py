@@ -1,0 +1,8 @@
+"""Run tasks in worker processes that may hang or crash, and keep their results as they finish."""
+
+from metafeatures.running.outcome import Failure, Outcome
+from metafeatures.running.runner import run_tasks
+from metafeatures.running.store import ResultStore, result_key
+from metafeatures.running.worker import Worker
+
+__all__ = ["Failure", "Outcome", "ResultStore", "Worker", "result_key", "run_tasks"]

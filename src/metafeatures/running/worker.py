@@ -1,0 +1,201 @@
+"""One reusable child process, which is replaced when a task kills it or has to be killed."""
+
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import IO, Any, Self
+
+import cloudpickle
+import psutil
+
+from metafeatures.running import child
+from metafeatures.running.outcome import Failure, Item, Outcome, Value
+
+POLL_SECONDS = 0.05
+_IMPORT_SECONDS = 60.0
+_ONE_THREAD = {
+    f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")
+} | {"VECLIB_MAXIMUM_THREADS": "1"}
+_BOOT = (
+    "import sys; sys.path[:] = sys.argv[1:]; from metafeatures.running.child import serve; serve()"
+)
+
+
+@dataclass
+class _Running:
+    item: Any
+    time_limit: float | None
+    since: float
+    importing: bool = True
+    failure: Failure | None = None
+
+
+class Worker:
+    """Runs one task at a time in a child process that keeps its imports and state between tasks.
+
+    The process starts with the first task and never imports ``__main__``. It has one BLAS, OpenMP
+    and numba thread unless ``env`` says otherwise, prints to standard error, and dies with its
+    parent. ``memory_limit`` bounds its resident memory, in bytes. ``wake`` is set whenever there
+    is news, so that one thread can wait on several workers.
+
+    >>> with Worker() as worker:
+    ...     worker.call(abs, -2, time_limit=10).value
+    2
+    """
+
+    def __init__(
+        self,
+        *,
+        memory_limit: int | None = None,
+        env: Mapping[str, str] | None = None,
+        wake: threading.Event | None = None,
+    ) -> None:
+        self._memory_limit = memory_limit
+        self._env = {**_ONE_THREAD, "PYTHONUNBUFFERED": "1", **(env or {})}
+        self._wake = wake or threading.Event()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._task: _Running | None = None
+
+    @property
+    def busy(self) -> bool:
+        """Whether a task was submitted whose outcome has not been collected."""
+        return self._task is not None
+
+    def call(
+        self, function: Callable[[Item], Value], item: Item, *, time_limit: float | None = None
+    ) -> Outcome[Item, Value]:
+        """Run ``function(item)`` and wait for its outcome.
+
+        ``time_limit`` is in seconds of wall time, not counting the start of the process or the
+        import of the function's module.
+        """
+        self.submit(function, item, time_limit=time_limit)
+        try:
+            while (outcome := self.poll()) is None:
+                self._wake.wait(POLL_SECONDS)
+                self._wake.clear()
+        except BaseException:
+            self.close()
+            raise
+        return outcome
+
+    def submit(
+        self, function: Callable[[Item], object], item: Item, *, time_limit: float | None = None
+    ) -> None:
+        """Start ``function(item)`` without waiting. ``poll`` enforces the limits."""
+        if self.busy:
+            raise RuntimeError("This worker is still running a task.")
+        if self._process is None or self._process.poll() is not None:
+            self._start()
+        assert self._process
+        assert self._process.stdin
+        self._task = _Running(item, time_limit, time.monotonic())
+        try:
+            request = cloudpickle.dumps((function, item))
+        except Exception as error:
+            self._task.failure = Failure.from_exception(error)
+            return
+        with suppress(OSError):  # the process died, which poll reports
+            child.send(self._process.stdin, request)
+
+    def poll(self) -> Outcome[Any, Any] | None:
+        """The submitted task's outcome, or None while it runs."""
+        task = self._task
+        if task is None:
+            return None
+        while not task.failure and not self._replies.empty():
+            reply = self._replies.get()
+            if reply is None:
+                task.failure = self._crash()
+            elif reply == child.STARTED:
+                task.since, task.importing = time.monotonic(), False
+            else:
+                try:
+                    value, failure, seconds = pickle.loads(reply)
+                except Exception as error:
+                    task.failure = Failure.from_exception(error)
+                else:
+                    self._task = None
+                    return Outcome(task.item, value, failure, seconds)
+        seconds = time.monotonic() - task.since
+        if failure := task.failure or self._broken_limit(task, seconds):
+            self.close()
+            return Outcome(task.item, None, failure, seconds)
+        return None
+
+    def close(self) -> None:
+        """Kill the process and any that it started. A later task gets a fresh one."""
+        process, self._process, self._task = self._process, None, None
+        if process is None:
+            return
+        if process.poll() is None:
+            with suppress(psutil.Error):
+                for descendant in psutil.Process(process.pid).children(recursive=True):
+                    with suppress(psutil.Error):
+                        descendant.kill()
+        process.kill()
+        process.wait()
+        assert process.stdin
+        with suppress(OSError):
+            process.stdin.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _start(self) -> None:
+        self.close()
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _BOOT, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, **self._env},
+            start_new_session=True,  # Ctrl-C is for the parent to handle
+        )
+        self._replies = queue.SimpleQueue()
+        arguments = (self._process.stdout, self._replies, self._wake)
+        threading.Thread(target=_forward, args=arguments, daemon=True).start()
+
+    def _crash(self) -> Failure:
+        assert self._process
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(timeout=1)
+        code = self._process.returncode or 0
+        cause = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
+        return Failure("crash", f"the process died ({cause})")
+
+    def _broken_limit(self, task: _Running, seconds: float) -> Failure | None:
+        assert self._process
+        if self._process.poll() is not None and self._replies.empty():
+            return self._crash()  # a process that it forked may be holding the pipe open
+        allowance = _IMPORT_SECONDS if task.importing else 0.0
+        if task.time_limit is not None and seconds > task.time_limit + allowance:
+            return Failure("timeout", f"did not finish within {task.time_limit:g} s")
+        if self._memory_limit is not None:
+            with suppress(psutil.NoSuchProcess):
+                if psutil.Process(self._process.pid).memory_info().rss > self._memory_limit:
+                    megabytes = self._memory_limit / 1e6
+                    return Failure("memory", f"used more than {megabytes:,.0f} MB of memory")
+        return None
+
+
+def _forward(
+    stream: IO[bytes], replies: queue.SimpleQueue[bytes | None], wake: threading.Event
+) -> None:
+    with stream:
+        for reply in child.receive(stream):
+            replies.put(reply)
+            wake.set()
+    replies.put(None)
+    wake.set()

@@ -1,0 +1,57 @@
+"""The steps that rebuild the reference."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from metafeatures.catalogue import measure_entries
+from metafeatures.dataset import Task
+from metafeatures.errors import InputError
+from metafeatures.extraction.plan import Measures
+from metafeatures.metadataset import BuildOptions, add_values, score_tasks
+
+from .corpus import table_names
+from .manifest import MANIFEST, read_manifest, write_manifest
+from .reference import Reference
+from .selection import TASK_TYPES, select_tasks
+
+# A task stays if its best learner scores between these: above chance, and short of perfect.
+_WORTH_KEEPING = {"classification": (0.58, 0.9995), "regression": (0.505, 0.95)}
+_SCORE_DECIMALS = 5
+
+
+def build_tasks(folder: Path, options: BuildOptions) -> None:
+    """Choose the tasks and write the manifest. A track loses its scores if their tasks changed."""
+    before = read_manifest(folder) if (folder / MANIFEST).exists() else []
+    chosen = select_tasks(table_names(), options)
+    chosen += [entry for entry in before if entry.track not in TASK_TYPES]
+    for track in {entry.track for entry in before if entry not in chosen}:
+        if (folder / track).exists():
+            shutil.rmtree(folder / track)
+    write_manifest(folder, chosen)
+
+
+def build_scores(folder: Path, track: Task, options: BuildOptions) -> None:
+    """Score the panel on a track, and strike tasks at chance or solved from the manifest."""
+    reference = Reference(folder)
+    reference.cache_tables(progress=options.progress)
+    meta = score_tasks(list(reference.tables(track)), track, options=options)
+    meta = meta.subset(meta.scores.max(axis=1).between(*_WORTH_KEEPING[track]))
+    meta = replace(meta, repeat_scores=meta.repeat_scores.round(_SCORE_DECIMALS))
+    meta.save(folder / track)
+    entries = read_manifest(folder)
+    write_manifest(folder, (e for e in entries if e.track != track or e.table in meta.tasks.index))
+
+
+def build_values(
+    folder: Path, track: str, options: BuildOptions, measures: Measures = "all"
+) -> None:
+    """Bring a track's values up to date with the catalogue."""
+    reference = Reference(folder)
+    if track not in reference.tracks:
+        raise InputError(f"The {track} track has no scores yet. Run the scores step first.")
+    reference.cache_tables(progress=options.progress)
+    tables = list(reference.tables(track))
+    meta = add_values(reference.tracks[track], tables, measures=measures, options=options)
+    known = {name: m for name, m in meta.measures.items() if name in measure_entries()}
+    meta.with_measures(known).save(folder / track)

@@ -1,0 +1,42 @@
+"""The list of a reference's tasks, from which each table can be cut again."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from metafeatures.errors import InputError
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.jsonl"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One task of one track. ``table`` is also the task's name in the track's meta-dataset."""
+
+    track: str
+    table: str
+    target: str
+    n_rows: int
+    family: str
+    split: str
+    digest: str
+    dropped: list[str]
+
+
+def read_manifest(folder: Path) -> list[Entry]:
+    try:
+        header, *lines = map(json.loads, (folder / MANIFEST).read_bytes().splitlines())
+        if header["format"] != FORMAT_VERSION:
+            raise ValueError(f"its format is {header['format']}, not {FORMAT_VERSION}")
+        return [Entry(**line) for line in lines]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"Cannot read a reference's manifest in {folder}: {error}.") from error
+
+
+def write_manifest(folder: Path, entries: Iterable[Entry]) -> None:
+    ordered = sorted(entries, key=lambda entry: (entry.track, entry.table))
+    lines = [{"format": FORMAT_VERSION}, *map(asdict, ordered)]
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / MANIFEST).write_bytes("".join(f"{json.dumps(line)}\n" for line in lines).encode())
