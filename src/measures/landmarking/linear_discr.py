@@ -1,0 +1,27 @@
+from metafeatures import Dataset, Vector, measure
+from metafeatures.shared.landmarks import discriminant, fold_scores, make_folds
+
+
+@measure(
+    tasks=("classification",),
+    cost="model",
+    range=(-1, 1),
+    reference="Bensusan and Giraud-Carrier (2000), "
+    "Discovering task neighbourhoods through landmark learning performances",
+)
+def linear_discr(
+    data: Dataset,
+    *,
+    score: str = "accuracy",
+    num_cv_folds: int = 10,
+    shuffle_cv_folds: bool = False,
+    lm_sample_frac: float = 1.0,
+) -> Vector:
+    """Score in each fold of linear discriminant analysis.
+
+    >>> data = Dataset([[1], [2], [8], [9]] * 2, list("aabb") * 2, keep_order=True)
+    >>> linear_discr(data, num_cv_folds=2).tolist()
+    [1.0, 1.0]
+    """
+    folds = make_folds(data, num_cv_folds, shuffle_cv_folds, lm_sample_frac)
+    return fold_scores(folds, discriminant(folds), score)

@@ -1,0 +1,30 @@
+from metafeatures import Dataset, Vector, measure
+from metafeatures.shared.landmarks import column_rankings, fold_scores, make_folds, stump
+
+
+@measure(
+    tasks=("classification", "regression"),
+    cost="model",
+    range=(-1, 1),
+    reference="Bensusan and Giraud-Carrier (2000), "
+    "Discovering task neighbourhoods through landmark learning performances",
+)
+def worst_node(
+    data: Dataset,
+    *,
+    score: str = "accuracy",
+    num_cv_folds: int = 10,
+    shuffle_cv_folds: bool = False,
+    lm_sample_frac: float = 1.0,
+) -> Vector:
+    """Score in each fold of a tree with one split, on the least important column.
+
+    Importance is measured by an unpruned tree of the fold's training rows.
+    A regression scores R2 / (2 - R2), which runs from -1 to 1.
+
+    >>> data = Dataset([[1, 5], [8, 5], [2, 5], [9, 5]], ["a", "b", "a", "b"], keep_order=True)
+    >>> worst_node(data, num_cv_folds=2).tolist()
+    [0.5, 0.5]
+    """
+    folds = make_folds(data, num_cv_folds, shuffle_cv_folds, lm_sample_frac)
+    return fold_scores(folds, stump(folds, column_rankings(folds)[:, 0]), score)

@@ -1,0 +1,25 @@
+import math
+
+import numpy as np
+
+from metafeatures import Dataset, Undefined, Vector, measure
+from metafeatures.shared.trees import TreeParams, decision_tree
+
+
+@measure(
+    tasks=("classification", "regression"),
+    cost="model",
+    range=(1, math.inf),
+    reference="Peng, Flach, Soares and Brazdil (2002), "
+    "Improved dataset characterisation for meta-learning",
+)
+def nodes_per_level(data: Dataset, *, tree_params: TreeParams = None) -> Vector:
+    """Number of splits at each depth of the decision tree that has any.
+
+    >>> nodes_per_level(Dataset([[1], [2], [3], [4]], ["a", "a", "b", "a"])).tolist()
+    [1.0, 1.0]
+    """
+    depths = decision_tree(data, tree_params).split_depths
+    if len(depths) == 0:
+        raise Undefined("the tree has no split")
+    return np.bincount(depths).astype(float)

@@ -1,0 +1,185 @@
+"""A k-d tree that meets equally near rows in the same order as scikit-learn's.
+
+That order decides most predictions on tied or categorical columns. It follows from the tree's
+shape and from where the selection of each median leaves the rows, so both are kept the same.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy import uint64
+
+from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.shared.kernels import kernel
+
+LEAF_SIZE = 30
+
+
+class Shortlists(NamedTuple):
+    """What is known of each row's nearest neighbours before the search."""
+
+    distances: Vector
+    """The squared distance to them, or infinity if it is unknown."""
+    counts: Integers
+    rows: Integers
+    """As many of them as there is room for."""
+
+
+def search(
+    points: Matrix, training: Integers, queries: Integers, known: Shortlists, nearest: Integers
+) -> None:
+    """Set `nearest` for the rows in `queries`, to rows in `training`, which gets reordered."""
+    n_levels = int(math.log2(max(1, (len(training) - 1) / LEAF_SIZE)) + 1)
+    _search(
+        points,
+        training,
+        queries,
+        *known,
+        nearest,
+        np.zeros((2**n_levels, 2), np.int64),
+        np.empty((2**n_levels, 2, points.shape[1])),
+        np.empty(len(training)),
+        np.full(len(points), -1),
+        np.empty(n_levels + 1, np.int64),
+        np.empty(n_levels + 1),
+    )
+
+
+@kernel
+def squared_distance(points: Matrix, a: int, b: int) -> float:
+    total = 0.0
+    for column in range(points.shape[1]):
+        gap = points[a, column] - points[b, column]
+        total += gap * gap
+    return total
+
+
+@kernel
+def _search(
+    points: Matrix,
+    rows: Integers,
+    queries: Integers,
+    distances: Vector,
+    counts: Integers,
+    shortlists: Integers,
+    nearest: Integers,
+    spans: Integers,
+    boxes: Matrix,
+    keys: Vector,
+    listed_for: Integers,
+    stack: Integers,
+    floors: Vector,
+) -> None:
+    """Search depth first, the nearer child first. Node i has children 2i and 2i + 1.
+
+    A node is split when it is first entered, so few queries build little of the tree.
+    """
+    spans[1, 1] = len(rows)
+    _enclose(points, rows, spans, boxes, np.int64(1))
+    for query in queries:
+        is_listed = 0 < counts[query] <= shortlists.shape[1]
+        if is_listed:
+            for position in range(counts[query]):
+                listed_for[shortlists[query, position]] = query
+        reach, best = distances[query], np.inf
+        nearest[query] = rows[0]
+        stack[0], floors[0], height = 1, 0.0, 1
+        while height and not (counts[query] and best == reach):
+            height -= 1
+            node = stack[height]
+            if floors[height] >= best or floors[height] > reach:
+                continue
+            if 2 * node >= len(spans):
+                for position in range(spans[node, 0], spans[node, 1]):
+                    row = rows[uint64(position)]
+                    if not is_listed or listed_for[row] == query:
+                        distance = squared_distance(points, query, row)
+                        if distance < best:
+                            best, nearest[query] = distance, row
+                continue
+            if spans[2 * node, 1] == 0:
+                _split(points, rows, spans, boxes, keys, node)
+            left = right = 0.0
+            for column in range(points.shape[1]):
+                x = points[query, column]
+                gap = x - min(max(x, boxes[2 * node, 0, column]), boxes[2 * node, 1, column])
+                left += gap * gap
+                gap = x - min(
+                    max(x, boxes[2 * node + 1, 0, column]), boxes[2 * node + 1, 1, column]
+                )
+                right += gap * gap
+            stack[height], floors[height] = 2 * node + (left <= right), max(left, right)
+            stack[height + 1], floors[height + 1] = 2 * node + (left > right), min(left, right)
+            height += 2
+
+
+@kernel
+def _enclose(points: Matrix, rows: Integers, spans: Integers, boxes: Matrix, node: int) -> None:
+    for column in range(points.shape[1]):
+        boxes[node, 0, column], boxes[node, 1, column] = np.inf, -np.inf
+    for position in range(spans[node, 0], spans[node, 1]):
+        row = rows[uint64(position)]
+        for column in range(points.shape[1]):
+            x, low, high = points[row, column], boxes[node, 0, column], boxes[node, 1, column]
+            boxes[node, 0, column] = x if x < low else low
+            boxes[node, 1, column] = x if x > high else high
+
+
+@kernel
+def _split(
+    points: Matrix, rows: Integers, spans: Integers, boxes: Matrix, keys: Vector, node: int
+) -> None:
+    """Halve a node at the median of its widest column."""
+    widest, width = 0, 0.0
+    for column in range(points.shape[1]):
+        if boxes[node, 1, column] - boxes[node, 0, column] > width:
+            widest, width = column, boxes[node, 1, column] - boxes[node, 0, column]
+    start, end = spans[node, 0], spans[node, 1]
+    for position in range(start, end):
+        keys[position] = points[rows[position], widest]
+    middle = (start + end) // 2
+    _select(keys, rows, start, middle, end)
+    spans[2 * node, 0], spans[2 * node, 1] = start, middle
+    spans[2 * node + 1, 0], spans[2 * node + 1, 1] = middle, end
+    for child in range(2 * node, 2 * node + 2):
+        _enclose(points, rows, spans, boxes, child)
+
+
+@kernel
+def _select(keys: Vector, rows: Integers, start: int, wanted: int, end: int) -> None:
+    """Quickselect by key, then row: Hoare's partition about a median of three, moved to the front.
+
+    The rows end up where `std::nth_element` of the GNU C++ library leaves them.
+    """
+
+    def before(i: int, j: int) -> bool:
+        a, b = keys[uint64(i)], keys[uint64(j)]
+        return bool((a < b) | ((a == b) & (rows[uint64(i)] < rows[uint64(j)])))
+
+    def swap(i: int, j: int) -> None:
+        keys[uint64(i)], keys[uint64(j)] = keys[uint64(j)], keys[uint64(i)]
+        rows[uint64(i)], rows[uint64(j)] = rows[uint64(j)], rows[uint64(i)]
+
+    while end - start > 3:
+        low, middle, high = start + 1, (start + end) // 2, end - 1
+        if before(middle, low):
+            low, middle = middle, low
+        if before(high, middle):
+            middle = low if before(high, low) else high
+        swap(start, middle)
+        low, high = start + 1, end - 1
+        while True:
+            while before(low, start):
+                low += 1
+            while before(start, high):
+                high -= 1
+            if low >= high:
+                break
+            swap(low, high)
+            low, high = low + 1, high - 1
+        start, end = (low, end) if low <= wanted else (start, low)
+    for unsorted in range(start + 1, end):
+        for position in range(unsorted, start, -1):
+            if before(position, position - 1):
+                swap(position, position - 1)
