@@ -1,3 +1,5 @@
+import numpy as np
+
 from metafeatures import Vector, summary
 
 
@@ -8,4 +10,4 @@ def mean(values: Vector) -> float:
     >>> mean([1, 2, 6])
     3.0
     """
-    return float(values.sum() / len(values))
+    return float(np.add.reduce(values)) / len(values)

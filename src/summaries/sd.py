@@ -1,6 +1,7 @@
 import math
 
 from metafeatures import Undefined, Vector, summary
+from metafeatures.shared.univariate import variance
 
 
 @summary
@@ -12,4 +13,4 @@ def sd(values: Vector, *, ddof: int = 1) -> float:
     """
     if len(values) <= ddof:
         raise Undefined(f"a spread needs at least {ddof + 1} values")
-    return math.sqrt(values.var(ddof=ddof))
+    return math.sqrt(variance(values, ddof))

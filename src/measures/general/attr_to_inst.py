@@ -1,0 +1,13 @@
+import math
+
+from metafeatures import Dataset, measure
+
+
+@measure(range=(0, math.inf), reference="Rivolli et al. (2022), Meta-features for meta-learning")
+def attr_to_inst(data: Dataset) -> float:
+    """Columns per row: the dimensionality of the table.
+
+    >>> attr_to_inst(Dataset([[1, 5, "a"], [2, 5, "b"]]))
+    1.5
+    """
+    return data.n_columns / data.n_rows

@@ -1,0 +1,19 @@
+import math
+
+import numpy as np
+
+from metafeatures import Dataset, measure
+from metafeatures.shared.column_statistics import distinct_counts
+
+
+@measure(
+    range=(0, math.inf),
+    reference="Michie et al. (1994), Machine Learning, Neural and Statistical Classification",
+)
+def nr_bin(data: Dataset) -> float:
+    """Number of columns, of any type, with exactly two distinct values. A gap is not a value.
+
+    >>> nr_bin(Dataset([[1, 5, "a"], [2, 5, "b"]]))
+    2.0
+    """
+    return float(np.count_nonzero(distinct_counts(data) == 2))

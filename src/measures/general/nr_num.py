@@ -1,0 +1,13 @@
+import math
+
+from metafeatures import Dataset, measure
+
+
+@measure(range=(0, math.inf), reference="Rivolli et al. (2022), Meta-features for meta-learning")
+def nr_num(data: Dataset) -> float:
+    """Number of numeric columns.
+
+    >>> nr_num(Dataset([[1, 5, "a"], [2, 5, "b"]]))
+    2.0
+    """
+    return float(data.table.numbers.shape[1])

@@ -1,0 +1,21 @@
+import numpy as np
+
+from metafeatures import Dataset, Vector, measure
+from metafeatures.shared.column_pairs import paired_columns
+from metafeatures.shared.contingency import associate
+
+
+@measure(range=(0, 1), reference="Kalousis and Hilario (2001), Model selection via meta-learning")
+def attr_conc(data: Dataset, *, max_attr_num: int | None = 12) -> Vector:
+    """Goodman and Kruskal's tau for predicting column a from column b, for each ordered pair.
+
+    Pairs run (1, 2), (1, 3), ..., (2, 1) and so on. Tau is undefined if a is constant. With over
+    `max_attr_num` columns, that many are drawn at random.
+
+    >>> data = Dataset([["x", "u"], ["x", "u"], ["y", "v"], ["y", "w"]])
+    >>> attr_conc(data).round(4).tolist()
+    [1.0, 0.6]
+    """
+    codes = data.categorical_observed
+    codes = codes.T[paired_columns(data, codes.shape[1], max_attr_num)].T
+    return associate(codes, codes).concentration[~np.eye(codes.shape[1], dtype=bool)]

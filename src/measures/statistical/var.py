@@ -1,0 +1,14 @@
+import math
+
+from metafeatures import Dataset, Vector, measure
+from metafeatures.shared.column_statistics import column_variances
+
+
+@measure(range=(0, math.inf), reference="Rivolli et al. (2022), Meta-features for meta-learning")
+def var(data: Dataset, *, ddof: int = 1) -> Vector:
+    """Variance of each column, with divisor n - `ddof`.
+
+    >>> var(Dataset([1, 3, 5])).tolist()
+    [4.0]
+    """
+    return column_variances(data, ddof)

@@ -1,0 +1,19 @@
+from metafeatures import Dataset, measure
+from metafeatures.shared.discriminants import canonical_correlations
+
+
+@measure(
+    tasks=("classification",),
+    range=(0, 1),
+    reference="Rivolli et al. (2022), Meta-features for meta-learning",
+)
+def w_lambda(data: Dataset) -> float:
+    """Wilks' lambda: the product of 1 - r^2 over the canonical correlations r.
+
+    It is near 0 if the class means lie far apart, and 1 if they coincide.
+
+    >>> data = Dataset([0, 2, 2, 4], ["a", "a", "b", "b"])
+    >>> round(w_lambda(data), 6)
+    0.5
+    """
+    return float((1 - canonical_correlations(data) ** 2).prod())

@@ -1,0 +1,106 @@
+"""How the classes differ in their means and covariances."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.dataset import Dataset
+from metafeatures.errors import Undefined
+from metafeatures.shared.classes import class_counts, require_two_classes
+from metafeatures.shared.covariance import centred, is_wide, scatter
+from metafeatures.shared.memo import shared
+from metafeatures.shared.univariate import deviations
+
+# A direction with less than this share of the greatest variance is rounding noise.
+RANK_TOLERANCE = 1e-12
+# A squared correlation this close to 1 cannot be told from 1.
+PERFECT_TOLERANCE = 1e-10
+
+
+class LogDeterminants(NamedTuple):
+    classes: Vector
+    pooled: float
+
+
+@shared
+def centred_class_means(data: Dataset) -> Matrix:
+    """Each class's mean row, less the mean of all rows."""
+    return _class_means(data, centred(data).values)
+
+
+@shared
+def canonical_correlations(data: Dataset) -> Vector:
+    """Canonical correlations of the numeric view with the class indicators, largest first.
+
+    They are the singular values of the product of orthonormal bases of the two centred blocks,
+    and there are as many as the smaller of the two ranks.
+    """
+    require_two_classes(data)
+    values, norms = centred(data)
+    if not norms.any():
+        raise Undefined("every column is constant")
+    # Columns of unit length make the rank independent of their units.
+    norms = np.where(norms > 0, norms, 1)
+    if is_wide(data):
+        scaled = values / norms
+        _, basis = _principal_axes(scaled @ scaled.T)
+        means = _class_means(data, basis)
+    else:
+        variances, axes = _principal_axes(scatter(data) / norms / norms[:, None])
+        means = (centred_class_means(data) / norms) @ axes / np.sqrt(variances)
+    counts = class_counts(data)
+    found = np.linalg.svd(np.sqrt(counts)[:, None] * means, compute_uv=False)[: len(counts) - 1]
+    return np.where(found**2 > 1 - PERFECT_TOLERANCE, 1.0, found)
+
+
+def discriminant_eigenvalues(data: Dataset) -> Vector:
+    """The ratio of between-class to within-class scatter along each discriminant, largest first."""
+    squares = canonical_correlations(data) ** 2
+    if squares[0] == 1:
+        raise Undefined("a combination of the columns is constant within each class")
+    return squares / (1 - squares)
+
+
+def covariance_log_determinants(data: Dataset, ddof: int) -> LogDeterminants:
+    """Log-determinants of each class's covariance matrix, and of their pooled one."""
+    counts, values = class_counts(data), centred(data).values
+    if counts.min() <= max(values.shape[1], ddof):
+        raise Undefined("a class has too few rows for its covariance matrix to have full rank")
+    found, pooled = [], np.zeros((values.shape[1],) * 2)
+    order, starts = _class_order(data)
+    for start, count in zip(starts.tolist(), counts.tolist(), strict=True):
+        rows = deviations(values.T.take(order[start : start + count], axis=1).T)
+        covariance = rows.T @ rows / (count - ddof)
+        found.append(_log_determinant(covariance))
+        pooled += (count - 1) / (data.n_rows - len(counts)) * covariance
+    return LogDeterminants(np.array(found), _log_determinant(pooled))
+
+
+def _log_determinant(covariance: Matrix) -> float:
+    spreads = np.sqrt(covariance.diagonal())
+    if spreads.all():
+        variances = np.linalg.eigvalsh(covariance / spreads / spreads[:, None])
+        if variances[0] > RANK_TOLERANCE * variances[-1]:
+            return float(np.log(variances * spreads**2).sum())
+    raise Undefined("a class's covariance matrix is singular")
+
+
+def _principal_axes(products: Matrix) -> tuple[Vector, Matrix]:
+    variances, axes = np.linalg.eigh(products)
+    real = variances > RANK_TOLERANCE * variances[-1]
+    return variances[real], axes[:, real]
+
+
+def _class_means(data: Dataset, columns: Matrix) -> Matrix:
+    order, starts = _class_order(data)
+    sums = np.add.reduceat(columns.T.take(order, axis=1), starts, axis=1)
+    return (sums / class_counts(data)).T
+
+
+@shared
+def _class_order(data: Dataset) -> tuple[Integers, Integers]:
+    """The rows, class by class, and where each class starts."""
+    counts = class_counts(data)
+    # NumPy sorts 16-bit integers in linear time, and every class number fits.
+    return np.argsort(data.target.astype(np.int16), kind="stable"), counts.cumsum() - counts

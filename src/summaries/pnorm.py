@@ -1,0 +1,20 @@
+from collections.abc import Sequence
+
+import numpy as np
+
+from metafeatures import InputError, Vector, summary
+from metafeatures.shared.univariate import for_each_power
+
+
+@summary
+def pnorm(values: Vector, *, p: float | Sequence[float] = 2) -> float:
+    """The p-norm, (sum of |x|^p)^(1/p). A list of powers gives an array, with a norm for each.
+
+    With p = 0 it counts the values that are not zero.
+
+    >>> pnorm([3, -4])
+    5.0
+    """
+    if np.min(p) < 0:
+        raise InputError(f"p must not be negative, but it is {p!r}.")
+    return for_each_power(p, lambda power: np.linalg.norm(values, power))

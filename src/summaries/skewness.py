@@ -1,0 +1,20 @@
+import math
+
+from metafeatures import Undefined, Vector, summary
+from metafeatures.shared.univariate import sample_skewness
+
+
+@summary(reference="Joanes and Gill (1998), Comparing measures of sample skewness and kurtosis")
+def skewness(values: Vector, *, method: int = 3, bias: bool = True) -> float:
+    """Skewness.
+
+    With central moments m2 and m3, `method` 1 is g1 = m3 / m2^1.5, 2 is g1 sqrt(n (n - 1)) / (n -
+    2), and 3 is g1 (1 - 1/n)^1.5. `bias=False` corrects g1 for bias first.
+
+    >>> round(skewness([0, 0, 0, 4]), 6)
+    0.75
+    """
+    shape = float(sample_skewness(values, method, bias))
+    if math.isnan(shape):
+        raise Undefined("the values do not vary")
+    return shape
