@@ -1,0 +1,89 @@
+"""Read a worksheet, by the same rules as CSV."""
+
+import csv
+import dataclasses
+import zipfile
+from io import BytesIO, StringIO
+from typing import TYPE_CHECKING, Any
+
+from metafeatures.errors import InputError, unknown_name
+from metafeatures.files.content import check_size
+from metafeatures.files.delimited import read_delimited
+from metafeatures.files.extras import require
+from metafeatures.files.options import ReadOptions
+from metafeatures.files.table_file import TableFile
+from metafeatures.limits import check_shape
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+
+def read_excel(content: bytes, options: ReadOptions) -> TableFile:
+    """Read one sheet of an Excel or OpenDocument workbook. Its rows count as lines."""
+    require("python_calamine", "excel")
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if zipfile.is_zipfile(BytesIO(content)):
+            with zipfile.ZipFile(BytesIO(content)) as archive:
+                check_size(sum(member.file_size for member in archive.infolist()))
+        sheet, notes = _choose_sheet(
+            CalamineWorkbook.from_filelike(BytesIO(content)), options.sheet
+        )
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"It cannot be read as a workbook: {error}. If it is text, set --file-format csv."
+        ) from error
+    check_shape(sheet.height, sheet.width)
+
+    # People put titles, gaps and numbers stored as text in sheets just as they do in CSV files.
+    decimal = options.decimal or ("," if options.thousands == "." else ".")
+    text = StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    text.write("\n" * (sheet.start or (0, 0))[0])
+    for row in sheet.to_python(preserve_errors=True):
+        writer.writerow([_spell(cell, decimal) for cell in row])
+    table = read_delimited(text.getvalue().encode(), "\t", options)
+    how = {"format": "excel", "sheet": sheet.name} | table.how
+    return dataclasses.replace(table, notes=notes + table.notes, how=how)
+
+
+def _choose_sheet(book: "CalamineWorkbook", name: str | None) -> tuple["CalamineSheet", list[str]]:
+    if name is not None:
+        if name not in book.sheet_names:
+            raise unknown_name("sheet", name, book.sheet_names)
+        return book.get_sheet_by_name(name), []
+
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    sheets = [
+        book.get_sheet_by_name(each.name)
+        for each in book.sheets_metadata
+        if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
+    ]
+    sheets = sorted(filter(_n_cells, sheets), key=_n_cells, reverse=True)
+    if not sheets:
+        raise InputError("It holds no table.")
+    largest, *others = sheets
+    if others and _n_cells(others[0]) > _n_cells(largest) / 2:
+        names = ", ".join(repr(sheet.name) for sheet in sheets)
+        raise InputError(f"Several sheets hold tables: {names}. Choose one with --sheet.")
+    return largest, [f"Passed over the smaller sheet {sheet.name!r}." for sheet in others]
+
+
+def _n_cells(sheet: "CalamineSheet") -> int:
+    return sheet.height * sheet.width
+
+
+def _spell(cell: Any, decimal: str) -> str:
+    if isinstance(cell, float):
+        if cell.is_integer():
+            return f"{cell:.0f}"
+        # Three decimals could pass for a group of thousands, and four cannot.
+        spelling = repr(cell)
+        return (spelling + "0" * (spelling[-4:-3] == ".")).replace(".", decimal)
+    if isinstance(cell, str):
+        return " ".join(cell.splitlines())  # One row stays one line.
+    if hasattr(cell, "total_seconds"):
+        return _spell(cell.total_seconds(), decimal)
+    return str(getattr(cell, "value", cell))  # An error such as #DIV/0! has a value.
