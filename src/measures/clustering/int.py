@@ -1,0 +1,22 @@
+import math
+
+from metafeatures import Dataset, measure
+from metafeatures.shared.distances.separation import separation
+from metafeatures.shared.distances.space import read_metric
+
+
+@measure(
+    tasks=("classification",),
+    cost="quadratic",
+    range=(0, math.inf),
+    reference="Bezdek and Pal (1998), Some new indexes of cluster validity",
+)
+def int(data: Dataset, *, dist_metric: str = "euclidean") -> float:
+    """Mean distance between the rows of two classes, averaged over the pairs of classes.
+
+    >>> int(Dataset([[0], [2], [5], [7]], ["a", "a", "b", "b"]))
+    5.0
+    """
+    found = separation(data, read_metric(dist_metric))
+    n_classes = len(data.classes)
+    return float((found.other_means_sum / found.class_size).sum() / (n_classes * (n_classes - 1)))

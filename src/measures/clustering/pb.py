@@ -1,0 +1,33 @@
+import numpy as np
+
+from metafeatures import Dataset, Undefined, measure
+from metafeatures.shared.distances.separation import separation
+from metafeatures.shared.distances.space import read_metric
+
+
+@measure(
+    tasks=("classification",),
+    cost="quadratic",
+    range=(-1, 1),
+    reference="Lev (1949), The point biserial coefficient of correlation",
+)
+def pb(data: Dataset, *, dist_metric: str = "euclidean") -> float:
+    """Correlation, over pairs of rows, between sharing a class and distance.
+
+    It is negative when the classes lie apart.
+
+    >>> round(pb(Dataset([[0], [0], [3], [3]], ["a", "a", "b", "b"])), 9)
+    -1.0
+    """
+    found = separation(data, read_metric(dist_metric))
+    n_pairs, n_same = data.n_rows * (data.n_rows - 1), (found.class_size - 1).sum()
+    if n_same == 0:
+        raise Undefined("every class has only one row")
+    same, different = found.own_sum.sum(), found.other_sum.sum()
+    mean = (same + different) / n_pairs
+    variance = found.squares_sum.sum() / n_pairs - mean**2
+    if variance <= 1e-13 * mean**2:
+        raise Undefined("all rows are equally far apart")
+    share = n_same / n_pairs
+    gap = same / n_same - different / (n_pairs - n_same)
+    return float(np.clip(gap * np.sqrt(share * (1 - share) / variance), -1, 1))

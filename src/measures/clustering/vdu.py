@@ -1,0 +1,23 @@
+import math
+
+from metafeatures import Dataset, Undefined, measure
+from metafeatures.shared.distances.separation import separation
+from metafeatures.shared.distances.space import read_metric
+
+
+@measure(
+    tasks=("classification",),
+    cost="quadratic",
+    range=(0, math.inf),
+    reference="Dunn (1974), Well-separated clusters and optimal fuzzy partitions",
+)
+def vdu(data: Dataset, *, dist_metric: str = "euclidean") -> float:
+    """Dunn index: the least distance between classes over the greatest distance within one.
+
+    >>> vdu(Dataset([[0], [2], [5], [6]], ["a", "a", "b", "b"]))
+    1.5
+    """
+    found = separation(data, read_metric(dist_metric))
+    if not found.own_max.any():
+        raise Undefined("the rows of each class coincide")
+    return float(found.other_min.min() / found.own_max.max())

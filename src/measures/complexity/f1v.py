@@ -1,0 +1,20 @@
+from metafeatures import Dataset, Vector, measure
+from metafeatures.shared.separability.fisher import directional_ratios
+
+
+@measure(
+    tasks=("classification",),
+    cost="model",
+    range=(0, 1),
+    reference="Lorena et al. (2019), How complex is your classification problem?",
+)
+def f1v(data: Dataset) -> Vector:
+    """For each pair of classes, 1 / (1 + Fisher's ratio along the best direction).
+
+    The ratio is g' pinv(W) g, where g is the gap between the class means and W is the classes'
+    covariance matrices averaged by size. NaN where a class has only one row.
+
+    >>> f1v(Dataset([[0], [2], [4], [6]], ["a", "a", "b", "b"])).round(4).tolist()  # g = 4, W = 2
+    [0.1111]
+    """
+    return 1 / (1 + directional_ratios(data))

@@ -1,0 +1,22 @@
+import numpy as np
+
+from metafeatures import Dataset, Vector, measure
+from metafeatures.shared.distances.neighbours import neighbours
+from metafeatures.shared.distances.space import read_metric
+
+
+@measure(
+    tasks=("classification",),
+    cost="quadratic",
+    range=(0, 1),
+    per_row=True,
+    reference="Lorena et al. (2019), How complex is your classification problem?",
+)
+def n3(data: Dataset, *, metric: str = "gower", p: float = 2) -> Vector:
+    """For each row, 1 if the nearest other row is of another class, and otherwise 0.
+
+    >>> n3(Dataset([[0], [1], [4]], ["a", "a", "b"])).tolist()
+    [0.0, 0.0, 1.0]
+    """
+    nearest = neighbours(data, read_metric(metric, p)).nearest
+    return np.asarray(data.target[nearest] != data.target, np.float64)

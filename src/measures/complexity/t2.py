@@ -1,0 +1,16 @@
+import math
+
+from metafeatures import Dataset, measure
+
+
+@measure(
+    range=(0, math.inf),
+    reference="Lorena et al. (2019), How complex is your classification problem?",
+)
+def t2(data: Dataset) -> float:
+    """Columns of the numeric view per row.
+
+    >>> t2(Dataset([[1, 2], [3, 4], [5, 6], [7, 8]]))
+    0.5
+    """
+    return float(data.numeric.shape[1] / data.n_rows)

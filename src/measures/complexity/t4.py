@@ -1,0 +1,14 @@
+from metafeatures import Dataset, measure
+from metafeatures.shared.intrinsic_dimension import components_needed
+
+
+@measure(
+    range=(0, 1), reference="Lorena et al. (2019), How complex is your classification problem?"
+)
+def t4(data: Dataset, *, tx_n_components: float = 0.95) -> float:
+    """Principal components needed to explain over `tx_n_components` of the variance, per column.
+
+    >>> t4(Dataset([[1, 2], [3, 4], [5, 6], [7, 8]]))
+    0.5
+    """
+    return float(components_needed(data, tx_n_components) / data.numeric.shape[1])

@@ -1,0 +1,54 @@
+"""The rows gathered by class."""
+
+import itertools
+
+import numpy as np
+
+from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.dataset import Dataset
+from metafeatures.shared.classes import class_counts, require_two_classes
+from metafeatures.shared.discriminants import centred_class_means
+from metafeatures.shared.memo import shared
+from metafeatures.shared.univariate import deviations
+
+
+@shared
+def class_rows(data: Dataset) -> tuple[Integers, Integers]:
+    """The rows sorted by class; and where each class starts among them, and the last one ends."""
+    bounds = np.append(0, np.cumsum(class_counts(data)))
+    return np.argsort(data.target.astype(np.int16), kind="stable"), bounds
+
+
+@shared
+def rows_by_class(data: Dataset) -> Matrix:
+    """The numeric view in the order of `class_rows`, row-major."""
+    return np.ascontiguousarray(data.numeric[class_rows(data)[0]])
+
+
+@shared
+def class_blocks(data: Dataset) -> list[Matrix]:
+    """`rows_by_class`, cut into a block for each class."""
+    rows = rows_by_class(data)
+    return [rows[start:stop] for start, stop in itertools.pairwise(class_rows(data)[1].tolist())]
+
+
+@shared
+def class_pairs(data: Dataset) -> tuple[Integers, Integers]:
+    """The first and the second class of each pair."""
+    require_two_classes(data)
+    classes = np.arange(len(class_counts(data)))
+    first, second = np.nonzero(classes[:, None] < classes)
+    return first.copy(), second.copy()
+
+
+@shared
+def class_deviations(data: Dataset) -> tuple[Matrix, ...]:
+    """Each class's rows less their mean."""
+    return tuple(map(deviations, class_blocks(data)))
+
+
+@shared
+def class_squares(data: Dataset) -> tuple[Vector, Vector]:
+    """Each column's sum of squares between the classes, and within them."""
+    between = class_counts(data) @ centred_class_means(data) ** 2
+    return between, np.sum([np.einsum("ij,ij->j", d, d) for d in class_deviations(data)], axis=0)

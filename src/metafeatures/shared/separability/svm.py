@@ -1,0 +1,142 @@
+"""A linear support vector machine for each pair of classes.
+
+It is fitted by dual coordinate descent with shrinking (Hsieh et al., 2008). The loose tolerance
+makes the result depend on the order of the updates, so that order is drawn as in scikit-learn's
+`LinearSVC(loss="hinge", C=2, tol=0.01, random_state=seed)`, whose decision values it gives.
+"""
+
+import math
+from numbers import Real
+
+import numpy as np
+
+from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.dataset import Dataset
+from metafeatures.errors import InputError
+from metafeatures.shared.grouping import class_blocks, class_pairs
+from metafeatures.shared.kernels import kernel, map_threads
+from metafeatures.shared.memo import shared
+from metafeatures.shared.univariate import deviations
+
+PENALTY = 2.0
+TOLERANCE = 0.01
+NEGLIGIBLE_GRADIENT = 1e-12
+STATE_SIZE = 624
+"""The words in a Mersenne Twister's state."""
+LOW_BITS = 0xFFFFFFFF
+THREADED_CELLS = 5_000
+
+
+@shared
+def svm_decisions(data: Dataset, max_iter: float) -> list[tuple[Vector, Vector]]:
+    """For each pair of classes, the decision values of the first's rows and of the second's.
+
+    Columns are standardised within the pair. A positive value predicts the first class.
+    """
+    if not (isinstance(max_iter, Real) and 1 <= max_iter < math.inf):
+        raise InputError(f"max_iter must be a number from 1, not {max_iter!r}.")
+    first, second = class_pairs(data)
+    blocks = class_blocks(data)
+    generator = np.random.RandomState(data.seed)
+    generator.seed(generator.randint(np.iinfo(np.int32).max))
+    state = np.array(generator.get_state(legacy=False)["state"]["key"], np.int64)
+
+    def fit(pair: int) -> tuple[Vector, Vector]:
+        return _fit(blocks[first[pair]], blocks[second[pair]], int(max_iter), state.copy())
+
+    if data.numeric.size < THREADED_CELLS * len(blocks):
+        return list(map(fit, range(len(first))))
+    return map_threads(data, fit, range(len(first)))
+
+
+def _fit(
+    positive: Matrix, negative: Matrix, max_iter: int, state: Integers
+) -> tuple[Vector, Vector]:
+    centred = deviations(np.concatenate([negative, positive]))
+    n_rows, n_columns = centred.shape
+    scales = np.sqrt(np.einsum("ij,ij->j", centred, centred) / n_rows)
+    scales[scales == 0] = 1
+    # Each row gets a 1 for the intercept, zeros up to a multiple of four, and its class's sign.
+    signed = np.zeros((n_rows, (n_columns + 4) // 4 * 4))
+    np.divide(centred, scales, out=signed[:, :n_columns])
+    signed[:, n_columns] = 1
+    signed[: len(negative)] *= -1
+    weights, norms = np.zeros(signed.shape[1]), np.einsum("ij,ij->i", signed, signed)
+    _descend(signed, norms, max_iter, state, np.arange(n_rows), np.zeros(n_rows), weights)
+    margins = signed @ weights
+    return margins[len(negative) :], -margins[: len(negative)]
+
+
+@kernel
+def _descend(
+    signed: Matrix,
+    norms: Vector,
+    max_iter: int,
+    state: Integers,
+    order: Integers,
+    alphas: Vector,
+    weights: Vector,
+) -> None:
+    n_active, used = len(order), STATE_SIZE
+    ceiling, floor = math.inf, -math.inf
+    for _ in range(max_iter):
+        # Shuffle the active rows, with unbiased draws by Lemire's method.
+        place = 0
+        while place < n_active:
+            if used == STATE_SIZE:
+                _twist(state)
+                used = 0
+            word, choices = state[used], n_active - place
+            used += 1
+            word ^= word >> 11
+            word ^= (word << 7) & 0x9D2C5680
+            word ^= (word << 15) & 0xEFC60000
+            product = (word ^ (word >> 18)) * choices
+            if product & LOW_BITS >= choices or product & LOW_BITS >= (LOW_BITS + 1) % choices:
+                other = np.uint64(place + (product >> 32))
+                order[place], order[other] = order[other], order[place]
+                place += 1
+
+        highest, lowest, place = -math.inf, math.inf, 0
+        while place < n_active:
+            row = np.uint64(order[place])
+            w = x = y = z = 0.0
+            for quad in range(len(weights) // 4):
+                c = 4 * quad
+                w += weights[c] * signed[row, c]
+                x += weights[c + 1] * signed[row, c + 1]
+                y += weights[c + 2] * signed[row, c + 2]
+                z += weights[c + 3] * signed[row, c + 3]
+            gradient, alpha = (w + x) + (y + z) - 1, alphas[row]
+            at_zero, at_penalty = alpha == 0, alpha == PENALTY
+            if (at_zero & (gradient > ceiling)) | (at_penalty & (gradient < floor)):
+                n_active -= 1
+                order[place], order[n_active] = order[n_active], order[place]
+                continue
+            place += 1
+            is_blocked = (at_zero & (gradient > 0)) | (at_penalty & (gradient < 0))
+            projected = 0.0 if is_blocked else gradient
+            highest, lowest = max(highest, projected), min(lowest, projected)
+            if abs(projected) > NEGLIGIBLE_GRADIENT:
+                alphas[row] = min(max(alpha - gradient / norms[row], 0.0), PENALTY)
+                step = alphas[row] - alpha
+                for c in range(len(weights)):
+                    weights[c] += step * signed[row, c]
+
+        if highest - lowest > TOLERANCE:
+            ceiling = highest if highest > 0 else math.inf
+            floor = lowest if lowest < 0 else -math.inf
+        elif n_active < len(order):
+            n_active, ceiling, floor = len(order), math.inf, -math.inf
+        else:
+            return
+
+
+@kernel
+def _twist(state: Integers) -> None:
+    """Advance a Mersenne Twister (Matsumoto and Nishimura, 1998) by a whole state."""
+    for i in range(STATE_SIZE):
+        following = i + 1 if i + 1 < STATE_SIZE else 0
+        distant = i + 397 if i + 397 < STATE_SIZE else i + 397 - STATE_SIZE
+        joined = (state[i] & 0x80000000) | (state[following] & 0x7FFFFFFF)
+        state[i] = state[distant] ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF)
