@@ -1,9 +1,15 @@
 from .arrays import Vector as Vector
+from .batch.estimator import MetaFeatureExtractor as MetaFeatureExtractor
+from .batch.many import extract_many as extract_many
 from .catalogue import measure as measure
 from .catalogue import summary as summary
 from .dataset import Dataset as Dataset
 from .errors import InputError as InputError
 from .errors import MeasureError as MeasureError
 from .errors import Undefined as Undefined
+from .example import load_example as load_example
+from .extraction.intervals import extract_intervals as extract_intervals
+from .extraction.mfe import MFE as MFE
 from .extraction.single import extract as extract
 from .extraction.single import output_names as output_names
+from .files import ReadOptions as ReadOptions

@@ -1,7 +1,9 @@
 """The three ways in which a computation ends without a value."""
 
 import difflib
+import importlib
 from collections.abc import Iterable
+from types import ModuleType
 
 
 class InputError(ValueError):
@@ -28,3 +30,14 @@ def unknown_name(what: str, name: object, known: Iterable[object]) -> InputError
     else:
         advice = "There is none to choose from."
     return InputError(f"Unknown {what} {name!r}. {advice}")
+
+
+def require_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or name the extra that brings it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"This needs {error.name}, which comes with the {extra!r} extra. "
+            f'In a clone of the repository, run: pip install ".[{extra}]"'
+        ) from error

@@ -6,7 +6,7 @@ import functools
 import inspect
 import math
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, get_args, overload
 
 import numpy as np
 
@@ -27,8 +27,10 @@ class Contribution:
     """A function with what its author declared about it."""
 
     def __init__(self, function: Function, *, reference: str = "", version: int = 1) -> None:
-        functools.update_wrapper(self, function)
+        functools.update_wrapper(cast("Function", self), function)
         self.function = function
+        # The decorator takes over the function's name, so tell pickle where the function went.
+        function.__qualname__ += ".function"
         self.name: str = function.__name__
         self.reference = reference
         self.version = version
@@ -36,10 +38,21 @@ class Contribution:
     def __repr__(self) -> str:
         return f"<{type(self).__name__.lower()} {self.name}>"
 
+    @property
+    def in_catalogue(self) -> bool:
+        """Whether it came with the package, and so is a reviewed, versioned definition."""
+        package = ("metafeatures.measures.", "metafeatures.summaries.")
+        return self.function.__module__.startswith(package)
+
     @functools.cached_property
     def definition(self) -> str:
         """The docstring, up to its example."""
         return inspect.cleandoc(self.function.__doc__ or "").partition(">>>")[0].strip()
+
+    @property
+    def headline(self) -> str:
+        """The first paragraph of the definition, on one line."""
+        return " ".join(self.definition.partition("\n\n")[0].split())
 
     @functools.cached_property
     def hyperparameters(self) -> dict[str, Any]:
@@ -159,8 +172,7 @@ def measure(function: Function | None = None, /, **declared: Any) -> Any:
     version
         The definition's version. Raise it whenever values change.
     """
-    declare = functools.partial(Measure, **declared)
-    return declare if function is None else declare(function)
+    return Measure(function, **declared) if function else functools.partial(Measure, **declared)
 
 
 @overload
@@ -179,5 +191,4 @@ def summary(function: Function | None = None, /, **declared: Any) -> Any:
     reference, version
         As for `measure`.
     """
-    declare = functools.partial(Summary, **declared)
-    return declare if function is None else declare(function)
+    return Summary(function, **declared) if function else functools.partial(Summary, **declared)

@@ -72,10 +72,7 @@ class Dataset:
         encoding: Encoding | None = None,
         keep_order: bool = False,
     ) -> None:
-        if not (isinstance(seed, Integral) and 0 <= seed < 2**32):
-            raise InputError(f"The seed must be a whole number from 0 to 2**32 - 1, not {seed!r}.")
-        if not (max_rows is None or (isinstance(max_rows, Integral) and max_rows >= 2)):
-            raise InputError(f"max_rows must be None or a whole number from 2, not {max_rows!r}.")
+        check_settings(seed, max_rows)
         frame = as_frame(X)
         if frame.size == 0:
             raise InputError("The table is empty: {} rows and {} columns.".format(*frame.shape))
@@ -118,6 +115,11 @@ class Dataset:
         self._target = read_only(target)
         self._notes = notes
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Views and shared results are rebuilt on demand, and can be far larger than the table.
+        parts = (self.table, self._target, self.row_numbers, self._settings, self._notes)
+        return _from_parts, parts
+
     def __repr__(self) -> str:
         return f"<Dataset: {self.n_rows:,} rows, {self.n_columns:,} columns, {self.task}>"
 
@@ -141,7 +143,10 @@ class Dataset:
     def frame(self) -> pd.DataFrame:
         """The columns under their names, each as floats or a pandas category, with their gaps."""
         numbers = iter(self.table.numbers.T)
-        categories = map(pd.Categorical.from_codes, self.table.codes.T, self.table.levels)
+        categories = (
+            pd.Categorical.from_codes(codes, pd.Index(levels))
+            for codes, levels in zip(self.table.codes.T, self.table.levels, strict=True)
+        )
         columns = [next(categories if kind else numbers) for kind in self.table.is_categorical]
         return pd.DataFrame(dict(enumerate(columns))).set_axis(list(self.table.names), axis=1)
 
@@ -204,10 +209,8 @@ class Dataset:
 
     def take(self, rows: Integers) -> "Dataset":
         """The dataset of these rows, in this order, with the same column types and settings."""
-        subset = object.__new__(Dataset)
         table, target = self.table.take(rows), self._target.take(rows)
-        subset._adopt(table, target, self.row_numbers[rows], self._settings, [])
-        return subset
+        return _from_parts(table, target, self.row_numbers[rows], self._settings, [])
 
     @cached_property
     def _sample(self) -> "Dataset":
@@ -217,6 +220,20 @@ class Dataset:
     @cached_property
     def _pooled(self) -> Table:
         return pool_levels(self.table, self.encoding.max_levels)
+
+
+def check_settings(seed: object, max_rows: object) -> None:
+    """Refuse a seed or a sample size that no dataset can use."""
+    if not (isinstance(seed, Integral) and 0 <= int(seed) < 2**32):
+        raise InputError(f"The seed must be a whole number from 0 to 2**32 - 1, not {seed!r}.")
+    if not (max_rows is None or (isinstance(max_rows, Integral) and int(max_rows) >= 2)):
+        raise InputError(f"max_rows must be None or a whole number from 2, not {max_rows!r}.")
+
+
+def _from_parts(*parts: Any) -> Dataset:
+    data = object.__new__(Dataset)
+    data._adopt(*parts)
+    return data
 
 
 def _usable(view: NDArray[Any]) -> NDArray[Any]:

@@ -47,10 +47,15 @@ def run_plan(plan: Plan, data: Dataset) -> Results:
     with _thread_pools().limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
         for step in plan.steps.values():
             _run_step(step, data, results)
+    add_ranks(plan, results)
+    return results
+
+
+def add_ranks(plan: Plan, results: Results) -> None:
+    """Add the relative landmarks that the plan names, once the landmarkers are there."""
     for name in plan.names:
         if name.endswith(f".{RELATIVE}"):
             _rank(name, results)
-    return results
 
 
 def _run_step(step: Step, data: Dataset, results: Results) -> None:

@@ -51,6 +51,10 @@ class Step(NamedTuple):
     """By summary name. Empty for a scalar measure, and for a vector that is returned whole."""
 
     @property
+    def is_whole_vector(self) -> bool:
+        return self.measure.is_vector and not self.reductions
+
+    @property
     def outputs(self) -> list[str]:
         name = self.measure.name
         suffixes = [suffix for each in self.reductions.values() for suffix in each.suffixes]
@@ -63,6 +67,10 @@ class Plan:
 
     steps: dict[str, Step] = field(default_factory=dict)
     names: list[str] = field(default_factory=list)
+
+    @property
+    def has_whole_vectors(self) -> bool:
+        return any(step.is_whole_vector for step in self.steps.values())
 
 
 def make_plan(
@@ -126,7 +134,7 @@ class _Planner:
             return  # Whole vectors have no rank.
         for each in needed:
             step = self.plan.steps.setdefault(each.name, Step(each, {}, {}))
-            if step.measure is not each:
+            if step.measure.function is not each.function:
                 raise InputError(f"Two different measures are named {each.name!r}.")
             step.reductions.update(reductions)
         self.plan.names += [f"{name}.{RELATIVE}" for name in outputs] if relative else outputs

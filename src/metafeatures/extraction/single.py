@@ -9,7 +9,7 @@ import pandas as pd
 from metafeatures.catalogue import Cost
 from metafeatures.dataset import DEFAULT_MAX_ROWS, ColumnType, Dataset, Task, split_target
 from metafeatures.errors import InputError
-from metafeatures.extraction.engine import run_plan
+from metafeatures.extraction.engine import Results, run_plan
 from metafeatures.extraction.plan import Hyperparameters, Measures, Plan, Summaries, make_plan
 
 
@@ -92,7 +92,7 @@ def as_dataset(X: Any, y: Any = None, **settings: Any) -> Dataset:
             X, y = split_target(X, y)
         return Dataset(X, y, **settings)
     defaults = Dataset.__init__.__kwdefaults__ or {}
-    given = [name for name, value in settings.items() if value != defaults[name]]
+    given = [name for name, value in settings.items() if value != defaults.get(name)]
     if y is not None or given:
         raise InputError(f"X is a Dataset already: pass {(given or ['y'])[0]} to Dataset instead.")
     return X
@@ -101,33 +101,46 @@ def as_dataset(X: Any, y: Any = None, **settings: Any) -> Dataset:
 def extract_planned(plan: Plan, data: Dataset, *, timed: bool = False) -> "pd.Series[Any]":
     """What `extract` returns, for a request that is already resolved."""
     results = run_plan(plan, data)
-    values = [results.values[name] for name in plan.names]
-    whole = any(step.measure.is_vector and not step.reductions for step in plan.steps.values())
-    series = pd.Series(np.fromiter(values, object if whole else float), index=plan.names)
-    series.attrs = {
-        "table": _description(data),
-        "notes": data.notes + _sampling_notes(plan, data),
-        "reasons": {name: results.reasons[name] for name in plan.names if name in results.reasons},
-    }
+    series = as_series(plan, results, describe(data), data.notes)
     if timed:
         series.attrs["seconds"] = {name: results.seconds[name] for name in plan.steps}
     return series
 
 
-def _description(data: Dataset) -> dict[str, Any]:
+def describe(data: Dataset) -> dict[str, Any]:
+    """How the table was understood, in values that JSON can hold."""
     kinds = list(zip(map(str, data.table.names), data.table.is_categorical.tolist(), strict=True))
     return {
         "rows": data.n_rows,
+        "sample_rows": data.max_rows if data.is_sampled else data.n_rows,
         "task": data.task,
         "numeric": [name for name, is_categorical in kinds if not is_categorical],
         "categorical": [name for name, is_categorical in kinds if is_categorical],
     }
 
 
-def _sampling_notes(plan: Plan, data: Dataset) -> list[str]:
-    if not data.is_sampled:
+def as_series(
+    plan: Plan, results: Results, table: dict[str, Any], notes: list[str]
+) -> "pd.Series[Any]":
+    """The outputs that were asked for, with their account in `attrs`."""
+    values = (results.values[name] for name in plan.names)
+    dtype = object if plan.has_whole_vectors else float
+    series = pd.Series(np.fromiter(values, dtype), index=plan.names)
+    series.attrs = {
+        "table": table,
+        "notes": notes + _sampling_notes(plan, table),
+        "reasons": {name: results.reasons[name] for name in plan.names if name in results.reasons},
+    }
+    return series
+
+
+def _sampling_notes(plan: Plan, table: dict[str, Any]) -> list[str]:
+    if table["sample_rows"] == table["rows"]:
         return []
-    measures = [step.measure for step in plan.steps.values()]
-    names = [each.name for each in measures if each.cost == "quadratic" and data.task in each.tasks]
-    sample = f"a stratified sample of {data.max_rows:,} of the {data.n_rows:,} rows"
+    names = [
+        name
+        for name, (measure, _, _) in plan.steps.items()
+        if measure.cost == "quadratic" and table["task"] in measure.tasks
+    ]
+    sample = "a stratified sample of {sample_rows:,} of the {rows:,} rows".format(**table)
     return [f"Used {sample} for: {', '.join(names)}."] if names else []

@@ -1,0 +1,150 @@
+"""Compute a row of meta-features for each source, reusing what a store already has."""
+
+from __future__ import annotations
+
+import hashlib
+import marshal
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from metafeatures.batch.sources import Source
+from metafeatures.catalogue import Contribution
+from metafeatures.extraction.engine import Results, add_ranks, run_plan
+from metafeatures.extraction.plan import Plan, Step
+from metafeatures.extraction.single import as_series
+from metafeatures.running import ResultStore, result_key, run_tasks
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Raise it when reading, typing or ordering a table changes values: stored ones are then not used.
+RULES_VERSION = 1
+ACCOUNT = "(table)"
+
+Pieces = dict[str, Any]
+"""What is stored for one dataset: the values and reasons of each measure, and the `ACCOUNT`."""
+
+
+class Row(NamedTuple):
+    """What became of one dataset: the Series that `extract` gives, or else the reason why not."""
+
+    name: Hashable
+    values: pd.Series[Any] | None
+    error: str | None = None
+
+
+class _Job(NamedTuple):
+    position: int
+    source: Source | None
+    steps: dict[str, Step]
+
+
+def compute_rows(
+    sources: Iterable[Source],
+    plan: Plan,
+    store: ResultStore | None = None,
+    workers: dict[str, Any] | None = None,
+) -> Iterator[Row]:
+    """A row per source, in order.
+
+    `workers` are the options of `run_tasks`, under which a failure costs only its own row. With
+    None, the work is done in this process and a failure raises.
+    """
+    step_keys = {name: _step_key(step) for name, step in plan.steps.items()} if store else {}
+    step_keys[ACCOUNT] = ACCOUNT
+    started: dict[int, tuple[Hashable, dict[str, str], Pieces]] = {}
+
+    def jobs() -> Iterator[_Job]:
+        for position, source in enumerate(sources):
+            keys, known = _look_up(source, step_keys, store) if store else ({}, {})
+            started[position] = source.name, keys, known
+            steps = {name: step for name, step in plan.steps.items() if name not in known}
+            yield _Job(position, source if steps or ACCOUNT not in known else None, steps)
+
+    finished: dict[int, Row] = {}
+    next_position = 0
+    for position, pieces, error in _run(jobs(), workers):
+        name, keys, known = started.pop(position)
+        if store and keys and pieces:
+            store.put({keys[part]: piece for part, piece in pieces.items()})
+        values = None if pieces is None else _assemble(plan, known | pieces)
+        finished[position] = Row(name, values, error)
+        while next_position in finished:
+            yield finished.pop(next_position)
+            next_position += 1
+
+
+def _run(
+    jobs: Iterator[_Job], workers: dict[str, Any] | None
+) -> Iterator[tuple[int, Pieces | None, str | None]]:
+    if workers is None:
+        yield from ((job.position, _compute(job), None) for job in jobs)
+        return
+    options = dict(workers)
+    if (client := options.pop("client", None)) is not None:
+        from metafeatures.running.cluster import run_on_cluster
+
+        del options["n_jobs"]
+        running = run_on_cluster(client, _compute, jobs, **options)
+    else:
+        running = run_tasks(_compute, jobs, **options)
+    with closing(running) as outcomes:
+        for outcome in outcomes:
+            error = str(outcome.failure).removeprefix("InputError: ") if outcome.failure else None
+            yield outcome.item.position, outcome.value, error
+
+
+def _compute(job: _Job) -> Pieces:
+    if job.source is None:
+        return {}
+    data, table, notes = job.source.load()
+    results = run_plan(Plan(job.steps), data)
+    pieces: Pieces = {ACCOUNT: (table, notes)}
+    for name, step in job.steps.items():
+        pieces[name] = [
+            (output, np.asarray(results.values[output]).tolist(), results.reasons.get(output))
+            for output in step.outputs
+        ]
+    return pieces
+
+
+def _assemble(plan: Plan, pieces: Pieces) -> pd.Series[Any]:
+    results = Results()
+    for name in plan.steps:
+        for output, value, reason in pieces[name]:
+            results.values[output] = np.array(value) if isinstance(value, list) else value
+            if reason is not None:
+                results.reasons[output] = reason
+    add_ranks(plan, results)
+    return as_series(plan, results, *pieces[ACCOUNT])
+
+
+def _look_up(
+    source: Source, step_keys: dict[str, str], store: ResultStore
+) -> tuple[dict[str, str], Pieces]:
+    with suppress(OSError):  # The reader words the error better, for this dataset's row alone.
+        dataset_key = result_key(RULES_VERSION, source.digest())
+        keys = {name: f"{dataset_key}:{key}" for name, key in step_keys.items()}
+        found = store.get(keys.values())
+        return keys, {name: found[key] for name, key in keys.items() if key in found}
+    return {}, {}
+
+
+def _step_key(step: Step) -> str:
+    reductions = sorted(
+        _identity(each.summary, each.arguments) for each in step.reductions.values()
+    )
+    return result_key(_identity(step.measure, step.arguments), reductions)
+
+
+def _identity(contribution: Contribution, arguments: dict[str, Any]) -> tuple[str, int, str]:
+    import cloudpickle
+
+    details = repr(sorted((contribution.hyperparameters | arguments).items())).encode()
+    if not contribution.in_catalogue:  # Nobody raises the version of a function in a notebook.
+        function = contribution.function
+        details += marshal.dumps(function.__code__, 2) + cloudpickle.dumps(function)
+    return contribution.name, contribution.version, hashlib.sha256(details).hexdigest()

@@ -1,0 +1,153 @@
+"""Write rows of meta-features as they come, in each output format."""
+
+import csv
+import json
+import math
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+
+from metafeatures.batch.rows import Row
+from metafeatures.errors import InputError, require_extra
+from metafeatures.extraction.plan import Plan
+
+TEXT_COLUMNS = ("error", "notes", "made_by")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+NAMES_SHOWN = 12
+ROWS_PER_GROUP = 1024
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A place to write that becomes `path` only when whole, so a stopped run spoils nothing."""
+    if path.exists() and not path.is_file():  # A pipe or a device, such as /dev/stdout.
+        if path.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder.")
+        yield path
+        return
+    path = path.resolve()
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        unfinished.touch()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    try:
+        yield unfinished
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def write_json(rows: Iterable[Row], plan: Plan, made_by: dict[str, Any], out: TextIO) -> None:
+    """A JSON object on a line for each dataset."""
+    for row in rows:
+        record = {
+            "dataset": str(row.name),
+            "values": dict(zip(plan.names, _cells(row, plan), strict=True)),
+            "notes": {} if row.values is None else row.values.attrs,
+            "error": row.error,
+            "made_by": made_by,
+        }
+        print(json.dumps(record, allow_nan=False), file=out, flush=True)
+
+
+def write_csv(rows: Iterable[Row], plan: Plan, made_by: dict[str, Any], out: TextIO) -> None:
+    """A CSV row for each dataset. No text in it is taken for a formula by a spreadsheet."""
+    writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    for position, record in enumerate(_records(rows, plan, made_by)):
+        if position == 0:  # Only now, so that a run that fails at once prints nothing.
+            writer.writerow(["dataset", *plan.names, *TEXT_COLUMNS])
+        writer.writerow(map(_csv_cell, record))
+
+
+def write_parquet(rows: Iterable[Row], plan: Plan, made_by: dict[str, Any], path: Path) -> None:
+    """The columns of the CSV format, typed."""
+    arrow, parquet = (require_extra(name, "parquet") for name in ("pyarrow", "pyarrow.parquet"))
+    whole = {name for name, step in plan.steps.items() if step.is_whole_vector}
+    number, text = arrow.float64(), arrow.string()
+    numbers = [(name, arrow.list_(number) if name in whole else number) for name in plan.names]
+    schema = arrow.schema([("dataset", text), *numbers, *((name, text) for name in TEXT_COLUMNS)])
+    records = _records(rows, plan, made_by)
+    with parquet.ParquetWriter(path, schema) as writer:
+        while group := list(islice(records, ROWS_PER_GROUP)):
+            writer.write_table(
+                arrow.table(list(map(list, zip(*group, strict=True))), schema=schema)
+            )
+
+
+def write_table(rows: Iterable[Row], plan: Plan, out: TextIO, notes_out: TextIO) -> None:
+    """A block for each dataset, for people: each output, its value, and why if it has none."""
+    width = max(map(len, plan.names))
+    for position, row in enumerate(rows):
+        if row.values is None:
+            continue
+        print("\n" * bool(position) + printable(str(row.name)), file=out, flush=True)
+        for sentence in account(row.values.attrs):
+            print(f"  {printable(sentence)}", file=notes_out, flush=True)
+        reasons = row.values.attrs["reasons"]
+        for name, value in zip(plan.names, row.values, strict=True):
+            if isinstance(value, np.ndarray):
+                shown = np.array2string(value, 10**6, 6, threshold=8, separator=", ")
+            else:
+                shown = f"NaN  ({reasons[name]})" if name in reasons else f"{value:.10g}"
+            print(f"  {name:<{width}}  {shown}", file=out)
+
+
+def account(attrs: dict[Any, Any]) -> list[str]:
+    """How a dataset was read and understood, in sentences."""
+    table = attrs["table"]
+    settings = [f"{key} {value!r}" for key, value in table.get("read", {}).items() if value]
+    sentences = [f"Read with {', '.join(settings)}."] if settings else []
+    target = f"target {table['target']!r}" if table.get("target") else "no target column"
+    sentences.append(f"{table['rows']:,} rows; {target}; task: {table['task']}.")
+    for kind in ("numeric", "categorical"):
+        if table[kind]:
+            sentences.append(f"{kind.capitalize()}: {_listed(table[kind])}.")
+    notes: list[str] = attrs["notes"]
+    return sentences + notes
+
+
+def _records(rows: Iterable[Row], plan: Plan, made_by: dict[str, Any]) -> Iterator[list[Any]]:
+    for row in rows:
+        notes = None
+        if row.values is not None:
+            undefined: dict[str, dict[str, None]] = defaultdict(dict)
+            for output, reason in row.values.attrs["reasons"].items():
+                undefined[reason][output.partition(".")[0]] = None
+            reasons = [f"NaN in {', '.join(names)}: {why}." for why, names in undefined.items()]
+            notes = " ".join(account(row.values.attrs) + reasons)
+        yield [str(row.name), *_cells(row, plan), row.error, notes, json.dumps(made_by)]
+
+
+def _cells(row: Row, plan: Plan) -> list[Any]:
+    return [None] * len(plan.names) if row.values is None else list(map(_plain, row.values))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return list(map(_plain, value.tolist()))
+    return value if math.isfinite(value) else None
+
+
+def _csv_cell(cell: Any) -> Any:
+    if isinstance(cell, list):
+        return json.dumps(cell)
+    if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS):
+        return f"'{cell}"
+    return cell
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - NAMES_SHOWN
+    return ", ".join(names[:NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def printable(text: str) -> str:
+    """Keeps a file's or a column's name from steering the terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

@@ -1,0 +1,49 @@
+import json
+import subprocess
+import sys
+from importlib.metadata import version
+
+from metafeatures.catalogue import curated_measures, measure_entries
+
+
+def listed(cli, *arguments):
+    return list(map(json.loads, cli("list", "--format", "json", *arguments).out.splitlines()))
+
+
+def test_list_shows_each_measure_and_whether_it_is_curated(cli):
+    rows = listed(cli)
+    assert {row["measure"] for row in rows} == set(measure_entries())
+    assert {row["measure"] for row in rows if row["curated"]} == set(curated_measures())
+    assert len(listed(cli, "standard")) == 69
+    assert len(listed(cli, "--summaries")) >= 16
+
+
+def test_list_fits_a_terminal(cli, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "100")
+    lines = cli("list").out.splitlines()
+    assert len(lines) == len(measure_entries()) + 2
+    assert max(map(len, lines)) <= 100
+
+
+def test_describe_shows_the_measure_and_the_summary_of_a_name(cli):
+    page = cli("describe", "sd").out
+    for part in ("sd (measure)", "sd (summary)", ">>>", "ddof=1", "sd.mean, sd.sd"):
+        assert part in page
+
+
+def test_describe_suggests_the_nearest_name(cli):
+    result = cli("describe", "kurtossis")
+    assert result.status == 2
+    assert "'kurtosis'" in result.err
+
+
+def test_version(cli):
+    assert cli("--version").out == f"metafeatures {version('metafeatures')}\n"
+
+
+def test_help_imports_no_numerical_library():
+    command = [sys.executable, "-X", "importtime", "-m", "metafeatures", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "extract" in result.stdout
+    assert "numpy" not in result.stderr

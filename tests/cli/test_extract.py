@@ -1,0 +1,119 @@
+import io
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import metafeatures as mf
+
+TABLE = "id,size,colour,kind\nr1,1.5,red,a\nr2,,blue,a\nr3,4.5,red,b\nr4,9,red,\n"
+CHEAP = ("--measures", "nr_inst,nr_class")
+
+
+@pytest.fixture(autouse=True)
+def _table(cli):
+    Path("t.csv").write_text(TABLE)
+
+
+def test_the_table_format_puts_values_on_stdout_and_notes_on_stderr(cli):
+    result = cli("extract", "t.csv", "--target", "kind", "--measures", "nr_inst,class_conc.sd")
+    assert result.status == 0
+    assert result.out.splitlines() == [
+        "t.csv",
+        "  nr_inst        3",
+        "  class_conc.sd  NaN  (a spread needs at least 2 values)",
+    ]
+    for note in ("target 'kind'", "Categorical: colour.", "Dropped 1 of 4 rows", "Left out 'id'"):
+        assert note in result.err
+
+
+def test_json_holds_values_notes_and_what_made_it(cli):
+    result = cli(
+        *("extract", "t.csv", "--format", "json", "--measures", "sd.max,nr_class"),
+        *("--param", "sd.ddof=0", "--categorical", "id", "--seed", "5", "--max-rows", "all"),
+    )
+    record = json.loads(result.out)
+    assert record["dataset"] == "t.csv"
+    assert record["values"] == {"sd.max": pytest.approx(9.5**0.5), "nr_class": None}
+    assert list(record["notes"]["reasons"]) == ["nr_class"]
+    assert record["notes"]["table"]["categorical"] == ["id", "colour", "kind"]
+    made_by = record["made_by"]
+    assert (made_by["seed"], made_by["max_rows"], made_by["params"]) == (
+        5,
+        None,
+        {"sd": {"ddof": 0}},
+    )
+
+
+def test_the_example_gives_the_curated_values(cli):
+    table = pd.read_csv(io.StringIO(cli("extract", "--example", "--format", "csv").out))
+    expected = mf.extract(*mf.load_example())
+    assert table.loc[0, expected.index].tolist() == pytest.approx(expected.tolist(), nan_ok=True)
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl", "out.parquet"])
+def test_whole_vectors_survive_each_output_format(cli, name):
+    options = ("--target-last", "--measures", "freq_class,nr_inst", "--summaries", "none")
+    assert cli("extract", "t.csv", "-o", name, *options).status == 0
+    if name == "out.csv":
+        shares = json.loads(pd.read_csv(name).loc[0, "freq_class"])
+    elif name == "out.jsonl":
+        shares = json.loads(Path(name).read_text())["values"]["freq_class"]
+    else:
+        shares = pd.read_parquet(name).loc[0, "freq_class"].tolist()
+    assert shares == [2 / 3, 1 / 3]
+    assert sorted(path.name for path in Path().iterdir()) == [name, "t.csv"]
+
+
+def test_text_stays_text_in_a_spreadsheet_and_a_terminal(cli):
+    Path("=cmd().csv").write_text("\x1b[2Jx,y\n1,2\n3,4\n")
+    output = cli("extract", "=cmd().csv", "--format", "csv", *CHEAP).out
+    assert pd.read_csv(io.StringIO(output)).loc[0, "dataset"] == "'=cmd().csv"
+    assert "\x1b" not in cli("extract", "=cmd().csv", *CHEAP).err
+
+
+def test_a_folder_with_a_manifest_and_a_bad_file(cli):
+    Path("sub").mkdir()
+    Path("sub/u.csv").write_text("x,z\n1,1\n2,2\n3,2\n")
+    Path("sub/empty.csv").write_text("")
+    Path("list.csv").write_text("file,target,task\nt.csv,kind,\nsub/u.csv,z,regression\n")
+    for _ in range(2):  # The second run must not take the first one's output for a dataset.
+        result = cli("extract", ".", "--manifest", "list.csv", "-o", "all.csv", "-j", "1", *CHEAP)
+        table = pd.read_csv("all.csv", index_col="dataset")
+        assert result.status == 1
+        assert "1 of 3 datasets have no values" in result.err
+        assert table["nr_inst"].fillna(0).to_dict() == {
+            "t.csv": 3,
+            "sub/u.csv": 3,
+            "sub/empty.csv": 0,
+        }
+        assert "task: regression" in table.loc["sub/u.csv", "notes"]
+        assert "empty" in table.loc["sub/empty.csv", "error"]
+    assert Path("all.csv.sqlite").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((), "at least one file"),
+        (("absent.csv",), "absent.csv"),
+        (("t.csv", "--target", "kynd", "--format", "csv"), "Did you mean 'kind'"),
+        (("t.csv", "--measures", "nr_insts"), "Did you mean 'nr_inst'"),
+        (("t.csv", "--param", "ddof=0"), "NAME.KEY=VALUE"),
+        (("t.csv", "--format", "parquet"), "--output"),
+        (("t.csv", "-o", "out.txt"), "--format"),
+        (("t.csv", "-o", "absent/out.csv"), "Cannot write"),
+        (("t.csv", "-o", "t.csv"), "would destroy it"),
+        ((".", "-o", "t.csv"), "in an input folder"),
+        (("--manifest", "t.csv"), "Unknown column of t.csv 'id'"),
+        (("t.csv", "t.csv", "--seed", "-1"), "seed"),
+        (("t.csv", "--time-limit", "-1"), "time limit"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line_and_loses_nothing(cli, arguments, message):
+    result = cli("extract", *arguments)
+    assert (result.status, result.out) == (2, "")
+    (line,) = result.err.splitlines()
+    assert message in line
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("t.csv", TABLE)]
