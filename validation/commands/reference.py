@@ -21,7 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--force", action="store_true", help="compute stored results again")
     parser.add_argument(
-        "--jobs", type=int, default=-1, metavar="N", help="worker processes (default: all cores)"
+        "--jobs",
+        "-j",
+        type=int,
+        default=-1,
+        metavar="N",
+        help="worker processes (default: all cores)",
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from types import ModuleType
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -52,10 +53,10 @@ def cut_task(
     return encode_table(rows.drop(columns=[target, *dropped]), y)
 
 
-def _typed(column: "pd.Series[float]") -> "pd.Series[float]":
+def _typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
     if column.dtype.kind in "iuf":
         return column.astype(float).replace([np.inf, -np.inf], np.nan)
-    text = column.astype("category").cat.rename_categories(str)
+    text: pd.Series[Any] = column.astype("category").cat.rename_categories(str)
     levels = text.cat.categories
     if len(levels) and levels.str.fullmatch(_ISO_DATE).all():
         days = np.array([level[:10] for level in levels], dtype="datetime64[D]").astype(float)

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -67,7 +68,7 @@ def is_audit(family: str) -> bool:
     return int(result_key(family), 16) % _AUDIT_ONE_IN == 0
 
 
-def _fingerprint(column: "pd.Series[float]") -> str:
+def _fingerprint(column: "pd.Series[Any]") -> str:
     """A digest of a column's distribution, or "" if unrelated tables could well share it."""
     counts = np.sort(column.value_counts().to_numpy())
     if len(np.unique(counts)) >= (2 if len(counts) == 2 else 4):

@@ -55,11 +55,16 @@ def learner_panel(task: str, *, seed: int = 0) -> dict[str, Any]:
 
 
 def make_learner(name: str, task: str, *, encoder: Any = None, seed: int = 0) -> Pipeline:
-    """One of the panel's learners as a pipeline that takes the raw table."""
+    """One of the panel's learners as a pipeline that takes the raw table.
+
+    A forest gets 300 trees: the panel's are small only so that comparing learners is quick.
+    """
     panel = learner_panel(task, seed=seed)
     if name not in panel:
         raise unknown_name(f"{task} learner", name, panel)
-    return with_preprocessing(panel[name], encoder)
+    learner = panel[name]
+    learner.set_params(**{key: 300 for key in learner.get_params() if key.endswith("n_estimators")})
+    return with_preprocessing(learner, encoder)
 
 
 def with_preprocessing(learner: Any, encoder: Any = None) -> Pipeline:

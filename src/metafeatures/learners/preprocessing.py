@@ -36,8 +36,9 @@ class ColumnTyper(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError("Several columns have the same name. Rename them.")
         self._check_columns(frame, reset=True)
         table, _ = type_columns(frame, self.types or {})
+        positions = {name: position for position, (name, _) in enumerate(frame.items())}
         self.columns_ = [
-            (str(name), frame.columns.get_loc(name), bool(categorical))
+            (str(name), positions[name], bool(categorical))
             for name, categorical in zip(table.names, table.is_categorical, strict=True)
             if frame[name].notna().any()
         ]

@@ -21,6 +21,7 @@ from metafeatures.learners.preprocessing import make_preprocessor
 Scorer = Callable[[Any, Any, Any], float]
 N_SPLITS = 3
 N_REPEATS = 3
+_SPLITTERS = {"classification": RepeatedStratifiedKFold, "regression": RepeatedKFold}
 
 
 def auc(model: Any, X: Any, y: ArrayLike) -> float:
@@ -48,6 +49,8 @@ def closeness(model: Any, X: Any, y: ArrayLike) -> float:
 
 def resolve_scorer(scoring: str | Scorer | None, task: str) -> Scorer:
     """The scorer of that name, or else the task's default."""
+    if task not in _SPLITTERS:
+        raise unknown_name("task", task, _SPLITTERS)
     own = {"auc": auc, "closeness": closeness}
     if scoring is None:
         return auc if task == "classification" else closeness
@@ -78,8 +81,7 @@ def cross_validated_scores(
     """
     scorer = resolve_scorer(scoring, task)
     table, target = _labelled_rows(X, y)
-    splitter = RepeatedStratifiedKFold if task == "classification" else RepeatedKFold
-    folds = splitter(n_splits=n_splits, n_repeats=n_repeats, random_state=seed)
+    folds = _SPLITTERS[task](n_splits=n_splits, n_repeats=n_repeats, random_state=seed)
     scores = []
     with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
         warnings.simplefilter("ignore", ConvergenceWarning)

@@ -31,12 +31,14 @@ class MeteredMemo(dict[Hashable, Any]):
         return total
 
     def __contains__(self, key: object) -> bool:
-        self._started[key] = time.process_time(), len(self._read)
-        return super().__contains__(key)
+        found = super().__contains__(key)
+        if not found:  # the caller is about to compute it
+            self._started[key] = time.process_time(), len(self._read)
+        return found
 
     def __setitem__(self, key: Hashable, value: Any) -> None:
         now = time.process_time()
-        start, position = self._started.get(key, (now, len(self._read)))
+        start, position = self._started.pop(key, (now, len(self._read)))
         self._spans[key] = [(start, now), *set(self._read[position:])]
         super().__setitem__(key, value)
 
