@@ -25,7 +25,10 @@ def quantiles(
     [0.0, 2.0, 4.0, 8.0, 12.0]
     """
     if package == "numpy":
-        return np.asarray(np.quantile(values, QUARTILE_SHARES, method=numpy_interpolation))
+        try:
+            return np.asarray(np.quantile(values, QUARTILE_SHARES, method=numpy_interpolation))
+        except ValueError as error:
+            raise InputError(f"numpy_interpolation: {error}") from error
     if package == "scipy":
         n = len(values)
         ranks = scipy_alphap + QUARTILE_SHARES * (n + 1 - scipy_alphap - scipy_betap)

@@ -1,7 +1,5 @@
-import math
-
-from metafeatures import Undefined, Vector, summary
-from metafeatures.shared.univariate import sample_skewness
+from metafeatures import Vector, summary
+from metafeatures.shared.univariate import defined_shape, sample_skewness
 
 
 @summary(reference="Joanes and Gill (1998), Comparing measures of sample skewness and kurtosis")
@@ -14,7 +12,4 @@ def skewness(values: Vector, *, method: int = 3, bias: bool = True) -> float:
     >>> round(skewness([0, 0, 0, 4]), 6)
     0.75
     """
-    shape = float(sample_skewness(values, method, bias))
-    if math.isnan(shape):
-        raise Undefined("the values do not vary")
-    return shape
+    return defined_shape(sample_skewness(values, method, bias))

@@ -1,6 +1,7 @@
 import math
 
-from metafeatures import Dataset, Undefined, measure
+from metafeatures import Dataset, measure
+from metafeatures.shared.column_statistics import require_numbers
 
 
 @measure(range=(0, math.inf), reference="Rivolli et al. (2022), Meta-features for meta-learning")
@@ -10,7 +11,5 @@ def cat_to_num(data: Dataset) -> float:
     >>> cat_to_num(Dataset([[1, 5, "a"], [2, 5, "b"]]))
     0.5
     """
-    n_categorical = len(data.table.levels)
-    if n_categorical == data.n_columns:
-        raise Undefined("there is no numeric column")
-    return n_categorical / (data.n_columns - n_categorical)
+    require_numbers(data)
+    return data.table.codes.shape[1] / data.table.numbers.shape[1]

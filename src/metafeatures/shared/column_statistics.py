@@ -7,6 +7,7 @@ import numpy as np
 
 from metafeatures.arrays import Integers, Matrix, Vector, read_only
 from metafeatures.dataset import Dataset
+from metafeatures.errors import Undefined
 from metafeatures.shared.memo import shared
 from metafeatures.shared.univariate import quartiles, variance
 
@@ -54,6 +55,12 @@ def column_variances(data: Dataset, ddof: int) -> Vector:
     return per_column(data, lambda ordered: variance(ordered, ddof))
 
 
+def require_numbers(data: Dataset) -> None:
+    """Make the calling measure undefined where no raw column is numeric."""
+    if data.table.is_categorical.all():
+        raise Undefined("there is no numeric column")
+
+
 @shared
 def distinct_counts(data: Dataset) -> Vector:
     """The number of distinct observed values in each raw column."""
@@ -75,6 +82,13 @@ def gap_counts(data: Dataset) -> Vector:
     return _in_table_order(data, np.isnan(table.numbers).sum(axis=0), (table.codes < 0).sum(axis=0))
 
 
+@shared
+def incomplete_row_count(data: Dataset) -> int:
+    """The number of rows with a missing cell."""
+    table = data.table
+    return int((np.isnan(table.numbers).any(axis=1) | (table.codes < 0).any(axis=1)).sum())
+
+
 def _in_table_order(data: Dataset, numeric: Any, categorical: Any) -> Vector:
     merged = np.empty(data.n_columns)
     merged[~data.table.is_categorical] = numeric
@@ -89,9 +103,9 @@ def _view_blocks(data: Dataset) -> tuple[Block, ...]:
 
 def _sorted_blocks(columns: Matrix) -> Iterator[Block]:
     """Blocks are small, so that a statistic's temporary arrays stay in the processor's cache."""
-    n_rows, n_columns = columns.shape
+    n_rows = len(columns)
     counts = n_rows - np.isnan(columns).sum(axis=0)
-    step = max(1, min(n_columns, CELLS_PER_BLOCK // n_rows))
+    step = max(1, CELLS_PER_BLOCK // n_rows)
     for count in set(counts.tolist()) - {0}:
         alike = np.flatnonzero(counts == count)
         for start in range(0, len(alike), step):

@@ -8,6 +8,7 @@ import numpy as np
 from metafeatures.arrays import Integers, Matrix, Vector, read_only
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
+from metafeatures.shared.column_statistics import require_numbers
 from metafeatures.shared.kernels import kernel
 from metafeatures.shared.memo import shared
 
@@ -31,9 +32,14 @@ class Association(NamedTuple):
 def associate(first: Integers, second: Integers) -> Association:
     """Each column of `first` (a row of the results) with each of `second`. A gap is -1."""
     found = np.full((len(Association._fields), first.shape[1], second.shape[1]), np.nan)
-    first, second = (read_only(np.ascontiguousarray(c.T, np.int32)) for c in (first, second))
-    _associate(first, first.max(axis=1), second, second.max(axis=1), found)
+    _associate(*as_kernel_codes(first), *as_kernel_codes(second), found)
     return Association(*found)
+
+
+def as_kernel_codes(codes: Integers) -> tuple[Integers, Integers]:
+    """Columns of codes as rows of the one type that kernels compile for, and each one's largest."""
+    rows = read_only(np.ascontiguousarray(codes.T, np.int32))
+    return rows, rows.max(axis=1)
 
 
 @shared
@@ -47,7 +53,27 @@ def column_entropies(data: Dataset) -> Vector:
     """The entropy of each column of the categorical view, in bits."""
     if data.task == "classification":
         return class_association(data).entropy
-    return associate(data.categorical_observed, np.zeros((data.n_rows, 1), np.int32)).entropy[:, 0]
+    return code_entropies(data.categorical_observed)
+
+
+def code_entropies(codes: Integers) -> Vector:
+    """The entropy of each column of codes, in bits."""
+    return associate(codes, np.zeros((len(codes), 1), np.int32)).entropy[:, 0]
+
+
+@shared
+def equal_width_codes(data: Dataset) -> Integers:
+    """The raw numeric columns in round(n^(1/3)) bins of equal width. A gap is -1."""
+    require_numbers(data)
+    numbers = data.table.numbers
+    n_bins = round(data.n_rows ** (1 / 3))
+    low = np.fmin.reduce(numbers)
+    spans = np.fmax.reduce(numbers) - low
+    scaled = numbers - low
+    scaled /= np.where(spans > 0, spans, 1)
+    scaled *= n_bins
+    np.minimum(scaled, n_bins - 1, out=scaled)
+    return np.fmax(scaled, -1, out=scaled).astype(np.int32)
 
 
 def mean_class_information(data: Dataset) -> float:
@@ -71,12 +97,8 @@ def _associate(
 ) -> None:
     for i in range(len(first)):
         for j in range(len(second)):
-            # Gaps are counted in row and column 0, which saves a branch, and are then ignored.
-            table = np.zeros((first_tops[i] + 2, second_tops[j] + 2), np.int64)
-            a, b = first[i], second[j]
-            for row in range(len(a)):
-                table[np.uint32(a[row] + 1), np.uint32(b[row] + 1)] += 1
-            n = _add_margins(table)
+            table = cross_table(first[i], first_tops[i], second[j], second_tops[j])
+            n = table[0, 0]
             if n > 0:
                 own, joint, mutual = _entropies(table, n)
                 found[0, i, j], found[1, i, j], found[2, i, j] = own, joint, mutual
@@ -84,9 +106,12 @@ def _associate(
 
 
 @kernel
-def _add_margins(table: Integers) -> int:
-    """Overwrite column 0 and row 0 with the totals of the rest, and return the grand total."""
-    n = 0
+def cross_table(first: Integers, first_top: int, second: Integers, second_top: int) -> Integers:
+    """Counts of the rows where both are observed: codes a and b at [a + 1, b + 1], totals at 0."""
+    table = np.zeros((first_top + 2, second_top + 2), np.int64)
+    # Gaps land where the totals will go, which saves a branch.
+    for row in range(len(first)):
+        table[np.uint32(first[row] + 1), np.uint32(second[row] + 1)] += 1
     for b in range(table.shape[1]):
         table[0, b] = 0
     for a in range(1, table.shape[0]):
@@ -94,8 +119,8 @@ def _add_margins(table: Integers) -> int:
         for b in range(1, table.shape[1]):
             table[a, 0] += table[a, b]
             table[0, b] += table[a, b]
-        n += table[a, 0]
-    return n
+        table[0, 0] += table[a, 0]
+    return table
 
 
 @kernel

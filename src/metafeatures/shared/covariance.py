@@ -10,6 +10,8 @@ from metafeatures.errors import Undefined
 from metafeatures.shared.memo import shared
 from metafeatures.shared.univariate import deviations
 
+TIE_TOLERANCE = 1e-9
+
 
 class Centred(NamedTuple):
     values: Matrix
@@ -51,6 +53,28 @@ def scatter_eigenvalues(data: Dataset) -> Vector:
     """The sum of squares along each principal component, ascending: one for each column."""
     found = np.maximum(np.linalg.eigvalsh(_smaller_products(data)), 0)
     return np.concatenate([np.zeros(data.numeric.shape[1] - len(found)), found])
+
+
+def variance_share(data: Dataset, component: int) -> float:
+    """The share of the variance along a principal component, counted from 1; 0 past the last."""
+    squares = _varying_eigenvalues(data)
+    return float(squares[-component] / squares.sum()) if component <= len(squares) else 0.0
+
+
+@shared
+def first_component(data: Dataset) -> Vector:
+    """Each row's score on the first principal component, up to a factor of either sign."""
+    squares = _varying_eigenvalues(data)
+    if len(squares) > 1 and squares[-2] > (1 - TIE_TOLERANCE) * squares[-1]:
+        raise Undefined("two principal components tie for first")
+    axis = np.linalg.eigh(_smaller_products(data)).eigenvectors[:, -1]
+    return axis if is_wide(data) else centred(data).values @ axis
+
+
+def _varying_eigenvalues(data: Dataset) -> Vector:
+    if not centred(data).norms.any():
+        raise Undefined("every column is constant")
+    return scatter_eigenvalues(data)
 
 
 @shared

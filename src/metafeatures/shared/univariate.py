@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metafeatures.arrays import Matrix, sorted_quantiles
-from metafeatures.errors import InputError
+from metafeatures.errors import InputError, Undefined
 
 Values: TypeAlias = NDArray[np.float64]
 """Finite numbers, at least one in each column."""
@@ -75,6 +75,13 @@ def sample_kurtosis(values: Values, method: int = 3, bias: bool = True) -> Any:
     for _ in range(_corrections(method, bias) * (n > 3)):
         excess = ((n + 1) * excess + 6) * (n - 1) / ((n - 2) * (n - 3))
     return (excess + 3) * (1 - 1 / n) ** 2 - 3 if method == 3 else excess
+
+
+def defined_shape(shape: float) -> float:
+    """The skewness or kurtosis of one vector, which must vary."""
+    if np.isnan(shape):
+        raise Undefined("the values do not vary")
+    return float(shape)
 
 
 def _corrections(method: int, bias: bool) -> int:
