@@ -18,5 +18,4 @@ def int(data: Dataset, *, dist_metric: str = "euclidean") -> float:
     5.0
     """
     found = separation(data, read_metric(dist_metric))
-    n_classes = len(data.classes)
-    return float((found.other_means_sum / found.class_size).sum() / (n_classes * (n_classes - 1)))
+    return float(found.means_sum / math.comb(len(data.classes), 2))

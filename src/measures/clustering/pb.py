@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 
 from metafeatures import Dataset, Undefined, measure
@@ -20,12 +22,12 @@ def pb(data: Dataset, *, dist_metric: str = "euclidean") -> float:
     -1.0
     """
     found = separation(data, read_metric(dist_metric))
-    n_pairs, n_same = data.n_rows * (data.n_rows - 1), (found.class_size - 1).sum()
+    n_pairs, n_same = math.comb(data.n_rows, 2), (found.class_size - 1).sum() // 2
     if n_same == 0:
         raise Undefined("every class has only one row")
-    same, different = found.own_sum.sum(), found.other_sum.sum()
+    same, different = found.own_sum.sum() / 2, found.between_sum
     mean = (same + different) / n_pairs
-    variance = found.squares_sum.sum() / n_pairs - mean**2
+    variance = found.squares_sum / n_pairs - mean**2
     if variance <= 1e-13 * mean**2:
         raise Undefined("all rows are equally far apart")
     share = n_same / n_pairs

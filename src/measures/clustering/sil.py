@@ -32,6 +32,6 @@ def sil(
     found = separation(data, read_metric(dist_metric))
     if len(data.classes) == data.n_rows:
         raise Undefined("every class has only one row")
-    own, other = found.own_sum / np.maximum(found.class_size - 1, 1), found.other_means_min
+    own, other = found.own_sum / np.maximum(found.class_size - 1, 1), found.nearest_mean
     scored = (found.class_size > 1) & (own != other)
     return float(((other - own)[scored] / np.maximum(own, other)[scored]).sum() / data.n_rows)

@@ -18,6 +18,6 @@ def vdu(data: Dataset, *, dist_metric: str = "euclidean") -> float:
     1.5
     """
     found = separation(data, read_metric(dist_metric))
-    if not found.own_max.any():
+    if found.greatest_within == 0:
         raise Undefined("the rows of each class coincide")
-    return float(found.other_min.min() / found.own_max.max())
+    return float(found.least_between / found.greatest_within)

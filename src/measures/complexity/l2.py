@@ -1,7 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.separability.svm import svm_decisions
+from metafeatures.shared.separability.svm import error_rate, svm_decisions
 
 
 @measure(
@@ -18,9 +18,4 @@ def l2(data: Dataset, *, max_iter: float = 100_000) -> Vector:
     >>> l2(Dataset([[0], [0], [9], [9], [9]], ["a", "a", "a", "b", "b"])).tolist()
     [0.2]
     """
-    return np.array(
-        [
-            np.concatenate([first <= 0, second > 0]).mean()
-            for first, second in svm_decisions(data, max_iter)
-        ]
-    )
+    return np.array([error_rate(first, second) for first, second in svm_decisions(data, max_iter)])

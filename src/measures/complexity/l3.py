@@ -1,8 +1,8 @@
 import numpy as np
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.interpolation import interpolate
-from metafeatures.shared.separability.svm import svm_decisions
+from metafeatures.shared.interpolation import draw_segments, reseeded
+from metafeatures.shared.separability.svm import error_rate, svm_decisions
 
 
 @measure(
@@ -20,11 +20,13 @@ def l3(data: Dataset, *, max_iter: float = 100_000) -> Vector:
     >>> l3(Dataset([[0], [1], [4], [5]], ["a", "a", "b", "b"])).tolist()
     [0.0]
     """
-    generator = np.random.RandomState(data.seed)
     errors = []
     for pair, decisions in enumerate(svm_decisions(data, max_iter), start=1):
-        generator.seed((data.seed + pair) % 2**32)
+        generator = reseeded(data, data.seed + pair)
         # The model is linear, so decision values interpolate as their rows do.
-        first, second = (interpolate(values, generator) for values in decisions)
-        errors.append(np.concatenate([first <= 0, second > 0]).mean())
+        first, second = (
+            draw_segments(np.arange(len(values)), generator).interpolate(values)
+            for values in decisions
+        )
+        errors.append(error_rate(first, second))
     return np.array(errors)

@@ -6,8 +6,7 @@ from metafeatures import Dataset, InputError, Undefined, Vector, measure
 from metafeatures.shared.distances.queries import nearest_rows
 from metafeatures.shared.distances.space import read_metric
 from metafeatures.shared.grouping import class_rows
-from metafeatures.shared.interpolation import interpolate
-from metafeatures.shared.unit_scale import unit_scaled
+from metafeatures.shared.interpolation import Segments, draw_segments, reseeded
 
 
 @measure(
@@ -29,9 +28,9 @@ def n4(data: Dataset, *, metric: str = "gower", p: float = 2, n_neighbors: int =
     if n_neighbors > data.n_rows:
         raise Undefined(f"there are fewer rows than the {n_neighbors} neighbours asked for")
     order, bounds = class_rows(data)
-    generator = np.random.RandomState(data.seed)
-    blocks = np.split(unit_scaled(data)[order], bounds[1:-1])
-    points = np.concatenate([interpolate(block, generator) for block in blocks])
+    generator = reseeded(data, data.seed)
+    by_class = [draw_segments(rows, generator) for rows in np.split(order, bounds[1:-1])]
+    points = Segments(*map(np.concatenate, zip(*by_class, strict=True)))
     votes = data.target[nearest_rows(data, points, read_metric(metric, p), n_neighbors)]
     winners = votes[:, 0] if n_neighbors == 1 else [np.bincount(line).argmax() for line in votes]
     return np.asarray(data.target[order] != winners, np.float64)

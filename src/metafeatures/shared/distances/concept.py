@@ -53,14 +53,16 @@ def concept_sums(
         raise InputError(f"concept_minimum must be a positive number, not {minimum!r}.")
     require_two_rows(data)
     space, labels = unit_space(data, metric), row_labels(data)
-    diagonal = math.sqrt(data.numeric.shape[1])
-    settings = float(smooth_alpha), float(minimum), float(stepped_alpha), diagonal
+    n_columns = data.numeric.shape[1]
+    settings = float(smooth_alpha), float(minimum), math.sqrt(n_columns)
+    # The weight at each whole distance. No metric exceeds the number of columns.
+    steps = 0.5 ** (float(stepped_alpha) * np.maximum(1, np.arange(n_columns + 2)))
 
     def add_up(blocks: list[Integers]) -> Matrix:
         sums, weights = np.zeros((5, data.n_rows)), np.empty((2, data.n_rows))
         for rows in blocks:
-            distances = space.distances(rows, 0, int(rows[-1]) + 1)
-            _add_pairs(distances, rows, labels, settings, weights, sums)
+            distances = space.distances(rows, int(rows[-1]) + 1)
+            _add_pairs(distances, rows, labels, settings, steps, weights, sums)
         return sums
 
     tasks = split_rows(np.arange(data.n_rows), data.n_rows)
@@ -85,12 +87,13 @@ def _add_pairs(
     distances: Matrix,
     rows: Integers,
     labels: Integers,
-    settings: tuple[float, float, float, float],
+    settings: tuple[float, float, float],
+    steps: Vector,
     weights: Matrix,
     sums: Matrix,
 ) -> None:
     """Add each pair of a row and an earlier row to the sums of both."""
-    smooth_alpha, minimum, stepped_alpha, diagonal = settings
+    smooth_alpha, minimum, diagonal = settings
     for i in range(len(rows)):
         row = rows[i]
         label = labels[row]
@@ -98,12 +101,12 @@ def _add_pairs(
             distance = distances[i, j]
             room = diagonal - distance
             weights[0, j] = _exp2(-smooth_alpha * distance / (room if room > 0 else minimum))
-        for j in range(row):
-            weights[1, j] = _exp2(-stepped_alpha * max(1.0, np.ceil(distances[i, j])))
+            weights[1, j] = np.ceil(distance)
 
         smooth = smooth_enemies = smooth_distance = stepped = stepped_enemies = 0.0
         for j in range(row):
-            w, v, is_enemy = weights[0, j], weights[1, j], np.float64(labels[j] != label)
+            w, is_enemy = weights[0, j], np.float64(labels[j] != label)
+            weights[1, j] = v = steps[np.uint32(weights[1, j])]
             smooth += w
             smooth_enemies += w * is_enemy
             smooth_distance += w * distances[i, j]

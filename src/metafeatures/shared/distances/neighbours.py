@@ -8,7 +8,7 @@ import numpy as np
 from metafeatures.arrays import Integers, Vector, read_only
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
-from metafeatures.shared.distances.space import Grades, Metric, map_blocks, unit_space
+from metafeatures.shared.distances.space import Grades, Metric, map_blocks, to_grades, unit_space
 from metafeatures.shared.kernels import kernel
 
 FAR = int(np.float32(np.inf).view(np.int32))
@@ -50,7 +50,7 @@ def visit_neighbours(
     found = np.empty((5, data.n_rows), np.int32)
 
     def search(rows: Integers) -> None:
-        grades = space.grades(rows)
+        grades = to_grades(space.distances(rows))
         _find_neighbours(grades, rows, labels, found)
         visit(rows, grades)
 

@@ -68,7 +68,7 @@ class Space:
     numbers: Matrix
     """Coordinates, padded with zeros to a multiple of four."""
     flags: Words
-    """Coordinates that are only ever 0 or 1."""
+    """Coordinates that are only ever 0 or 1, whose differences can simply be counted."""
     form: tuple[float, float, float]
     """The metric's power, its root, and a last factor."""
 
@@ -76,7 +76,7 @@ class Space:
     def of(cls, rows: Matrix, metric: Metric) -> "Space":
         """The space of these rows, which the caller has scaled."""
         n_rows, n_columns = rows.shape
-        is_flag = ((rows == 0) | (rows == 1)).all(axis=0)
+        is_flag = ((rows == 0) | (rows == 1)).all(axis=0) & (metric.power < math.inf)
         n_flags = np.count_nonzero(is_flag)
         numbers = np.zeros((-(-(n_columns - n_flags) // 4) * 4, n_rows))
         numbers[: n_columns - n_flags] = rows.T[~is_flag]
@@ -85,15 +85,16 @@ class Space:
         factor = 1 / n_columns if metric.is_gower else 1.0
         return cls(numbers, octets.view(np.uint64).T.copy(), (metric.power, metric.root, factor))
 
-    def distances(self, rows: Integers, start: int = 0, stop: int | None = None) -> Matrix:
-        """From each of `rows` to each point from `start` up to `stop`."""
-        block = np.empty((len(rows), (stop or self.numbers.shape[1]) - start))
-        fill_distances(self.numbers, self.flags, self.form, rows, start, block)
+    def distances(self, rows: Integers, stop: int | None = None) -> Matrix:
+        """From each of `rows` to each point, or to those before `stop`."""
+        block = np.zeros((len(rows), stop or self.numbers.shape[1]))
+        fill_distances(self.numbers, self.flags, self.form, rows, block)
         return block
 
-    def grades(self, rows: Integers, stop: int | None = None) -> Grades:
-        """`distances`, for comparing."""
-        return self.distances(rows, 0, stop).astype(np.float32).view(np.int32)
+
+def to_grades(distances: Matrix) -> Grades:
+    """The distances, for comparing."""
+    return distances.astype(np.float32).view(np.int32)
 
 
 @shared
@@ -123,48 +124,34 @@ def fill_distances(
     flags: Words,
     form: tuple[float, float, float],
     rows: Integers,
-    start: int,
     out: Matrix,
 ) -> None:
-    """Set `out[i, j]` to the distance between points `rows[i]` and `start + j`."""
+    """Turn `out[i, j]`, a sum to start from, into the distance from `rows[i]` to point `j`."""
     power, root, factor = form
-    # Unsigned indices spare the test for negative ones, which would stop vectorisation.
-    shift = np.uint64(start)
     for first in range(0, out.shape[1], CHUNK):
+        # Unsigned indices spare the test for negative ones, which would stop vectorisation.
         chunk = range(np.uint64(first), np.uint64(min(first + CHUNK, out.shape[1])))
-        for i in range(len(rows)):
-            row = rows[i]
-            for j in chunk:
-                out[i, j] = 0.0
-            for c in range(len(flags)):
-                word = flags[c, row]
+        for c in range(len(flags)):
+            for i in range(len(rows)):
+                word = flags[c, rows[i]]
                 for j in chunk:
-                    out[i, j] += np.int32(count_bits(word ^ flags[c, j + shift]))
-            if power == math.inf:
+                    out[i, j] += np.int32(count_bits(word ^ flags[c, j]))
+        for c in range(0, len(numbers), 4):
+            ws, xs, ys, zs = numbers[c], numbers[c + 1], numbers[c + 2], numbers[c + 3]
+            for i in range(len(rows)):
+                row = rows[i]
+                w, x, y, z = ws[row], xs[row], ys[row], zs[row]
                 for j in chunk:
-                    out[i, j] = min(out[i, j], 1.0)
-            for quad in range(len(numbers) // 4):
-                c = 4 * quad
-                w, x = numbers[c, row], numbers[c + 1, row]
-                y, z = numbers[c + 2, row], numbers[c + 3, row]
-                if power == 1:
-                    for j in chunk:
-                        k = j + shift
-                        out[i, j] += (abs(numbers[c, k] - w) + abs(numbers[c + 1, k] - x)) + (
-                            abs(numbers[c + 2, k] - y) + abs(numbers[c + 3, k] - z)
-                        )
-                elif power == 2:
-                    for j in chunk:
-                        k = j + shift
-                        dw, dx = numbers[c, k] - w, numbers[c + 1, k] - x
-                        dy, dz = numbers[c + 2, k] - y, numbers[c + 3, k] - z
+                    dw, dx, dy, dz = abs(ws[j] - w), abs(xs[j] - x), abs(ys[j] - y), abs(zs[j] - z)
+                    if power == 1:
+                        out[i, j] += (dw + dx) + (dy + dz)
+                    elif power == 2:
                         out[i, j] += (dw * dw + dx * dx) + (dy * dy + dz * dz)
-                else:
-                    for column in range(c, c + 4):
-                        for j in chunk:
-                            gap = abs(numbers[column, j + shift] - numbers[column, row])
-                            total = out[i, j]
-                            out[i, j] = max(total, gap) if power == math.inf else total + gap**power
+                    elif power == math.inf:
+                        out[i, j] = max(out[i, j], dw, dx, dy, dz)
+                    else:
+                        out[i, j] += (dw**power + dx**power) + (dy**power + dz**power)
+        for i in range(len(rows)):
             if root == 1:
                 for j in chunk:
                     out[i, j] *= factor

@@ -25,7 +25,7 @@ def spanning_tree(data: Dataset, metric: Metric) -> tuple[Integers, Integers]:
     # For each place: its row, its nearest row in the tree, and the grade of that distance.
     state = np.full((3, data.n_rows), FAR, np.int32)
     state[0] = np.arange(data.n_rows)
-    newest, line = np.zeros(1, np.intp), np.empty(data.n_rows)
+    newest, line = np.zeros(1, np.intp), np.zeros(data.n_rows)
     _grow(space.numbers.copy(), space.flags.copy(), space.form, state, newest, line)
     return state[0, :-1], state[1, :-1]
 
@@ -43,10 +43,11 @@ def _grow(
     rows, sources, grades = state[0], state[1], state[2]
     for n_left in range(len(rows) - 1, 0, -1):
         newest[0] = n_left
-        fill_distances(numbers, flags, form, newest, 0, line[:n_left].reshape(1, n_left))
+        fill_distances(numbers, flags, form, newest, line[:n_left].reshape(1, n_left))
         joined, shortest = rows[n_left], np.int32(FAR)
         for j in range(n_left):
             grade, old, source = np.float32(line[j]).view(np.int32), grades[j], sources[j]
+            line[j] = 0
             is_better = (grade < old) | ((grade == old) & (joined < source))
             sources[j] = joined if is_better else source
             grades[j] = min(grade, old)

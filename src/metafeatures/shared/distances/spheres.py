@@ -29,7 +29,7 @@ def covered_rows(data: Dataset, metric: Metric, radii: Vector, *, whole: bool) -
 
     def cover(rows: Integers) -> dict[int, int]:
         reach = radii[rows, None] - radii if whole else radii[rows, None]
-        inside = space.grades(rows).view(np.float32) <= reach
+        inside = space.distances(rows).astype(np.float32) <= reach
         inside[np.arange(len(rows)), rows] = False
         lines = np.packbits(inside, axis=1, bitorder="little")
         return {

@@ -14,6 +14,7 @@ from metafeatures.arrays import Integers, Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.errors import InputError
 from metafeatures.shared.grouping import class_blocks, class_pairs
+from metafeatures.shared.interpolation import reseeded
 from metafeatures.shared.kernels import kernel, map_threads
 from metafeatures.shared.memo import shared
 from metafeatures.shared.univariate import deviations
@@ -37,8 +38,7 @@ def svm_decisions(data: Dataset, max_iter: float) -> list[tuple[Vector, Vector]]
         raise InputError(f"max_iter must be a number from 1, not {max_iter!r}.")
     first, second = class_pairs(data)
     blocks = class_blocks(data)
-    generator = np.random.RandomState(data.seed)
-    generator.seed(generator.randint(np.iinfo(np.int32).max))
+    generator = reseeded(data, reseeded(data, data.seed).randint(np.iinfo(np.int32).max))
     state = np.array(generator.get_state(legacy=False)["state"]["key"], np.int64)
 
     def fit(pair: int) -> tuple[Vector, Vector]:
@@ -47,6 +47,12 @@ def svm_decisions(data: Dataset, max_iter: float) -> list[tuple[Vector, Vector]]
     if data.numeric.size < THREADED_CELLS * len(blocks):
         return list(map(fit, range(len(first))))
     return map_threads(data, fit, range(len(first)))
+
+
+def error_rate(first: Vector, second: Vector) -> float:
+    """The share of wrong predictions, given the decision values of each class of a pair."""
+    n_wrong = np.count_nonzero(first <= 0) + np.count_nonzero(second > 0)
+    return float(n_wrong / (len(first) + len(second)))
 
 
 def _fit(
