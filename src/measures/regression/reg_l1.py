@@ -1,0 +1,19 @@
+import numpy as np
+
+from metafeatures import Dataset, measure
+from metafeatures.shared.regression_complexity import linear_residuals
+
+
+@measure(
+    tasks=("regression",),
+    cost="model",
+    range=(0, 1),
+    reference="Lorena et al. (2018), Data complexity meta-features for regression problems",
+)
+def reg_l1(data: Dataset) -> float:
+    """Mean absolute residual of linear regression, with the target scaled to [0, 1].
+
+    >>> round(reg_l1(Dataset([[0], [0], [1], [1]], [0.0, 0.5, 1.0, 1.0])), 9)
+    0.125
+    """
+    return float(np.abs(linear_residuals(data)).mean())

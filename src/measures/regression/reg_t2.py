@@ -1,0 +1,17 @@
+import math
+
+from metafeatures import Dataset, measure
+
+
+@measure(
+    tasks=("regression",),
+    range=(0, math.inf),
+    reference="Lorena et al. (2018), Data complexity meta-features for regression problems",
+)
+def reg_t2(data: Dataset) -> float:
+    """Rows per column of the numeric view.
+
+    >>> reg_t2(Dataset([[1, 2], [3, 4], [5, 6]], [0.1, 0.2, 0.4]))
+    1.5
+    """
+    return float(data.n_rows / data.numeric.shape[1])

@@ -1,0 +1,89 @@
+"""How simply a target follows from the columns, with all of them scaled to [0, 1]."""
+
+import numpy as np
+
+from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.dataset import Dataset
+from metafeatures.errors import Undefined
+from metafeatures.shared.interpolation import Segments
+from metafeatures.shared.kernels import kernel, map_threads
+from metafeatures.shared.memo import shared
+from metafeatures.shared.quantity import varying_target
+from metafeatures.shared.unit_scale import scale_to_unit, unit_scaled
+from metafeatures.shared.univariate import deviations
+
+
+@shared
+def unit_target(data: Dataset) -> Vector:
+    """The target scaled to [0, 1]."""
+    return scale_to_unit(varying_target(data))
+
+
+@shared
+def target_segments(data: Dataset) -> Segments:
+    """A point at a uniform place between each row and the next in the order of the target."""
+    order = np.argsort(unit_target(data), kind="stable")
+    return Segments(order[:-1], order[1:], data.rng().random(data.n_rows - 1))
+
+
+@shared
+def linear_residuals(data: Dataset) -> Vector:
+    """The residuals of least squares on all the columns and an intercept."""
+    target, columns = deviations(unit_target(data)), deviations(unit_scaled(data))
+    residuals: Vector = target - columns @ np.linalg.lstsq(columns, target, rcond=None)[0]
+    return residuals
+
+
+def line_residuals(data: Dataset, column: int, rows: Integers) -> Vector:
+    """The residuals of least squares on one column and an intercept, fitted to these rows."""
+    x, y = deviations(unit_scaled(data)[rows, column]), deviations(unit_target(data)[rows])
+    return y - x * (x @ y / (x @ x)) if x.any() else y
+
+
+@shared
+def column_correlations(data: Dataset) -> Vector:
+    """The absolute Spearman correlation with the target, of each column that varies."""
+    rows = np.arange(data.n_rows)
+    return np.array([spearman(data, column, rows) for column in varying_columns(data)])
+
+
+def varying_columns(data: Dataset) -> list[int]:
+    """The positions of the columns that are not constant. There is at least one."""
+    columns: list[int] = np.flatnonzero(unit_scaled(data).any(axis=0)).tolist()
+    if not columns:
+        raise Undefined("every column is constant")
+    return columns
+
+
+def spearman(data: Dataset, column: int, rows: Integers) -> float:
+    """A column's absolute Spearman correlation with the target on these rows; 0 if constant."""
+    levels = _levels(data)
+    return _spearman(levels[column], levels[-1], rows, np.zeros((2, data.n_rows)))
+
+
+@shared
+def _levels(data: Dataset) -> tuple[Integers, ...]:
+    """For each column and then the target, each value's position among the distinct ones."""
+
+    def positions(values: Vector) -> Integers:
+        return np.unique(values, return_inverse=True)[1].astype(np.int32)
+
+    return tuple(map_threads(data, positions, [*data.numeric.T, varying_target(data)]))
+
+
+@kernel
+def _spearman(first: Integers, second: Integers, rows: Integers, ranks: Matrix) -> float:
+    for row in rows:
+        ranks[0, first[row]] += 1
+        ranks[1, second[row]] += 1
+    for side in range(2):
+        below = -len(rows) / 2
+        for level in range(ranks.shape[1]):
+            count = ranks[side, level]
+            ranks[side, level] = below + count / 2
+            below += count
+    xx = xy = yy = 0.0
+    for row in rows:
+        x, y = ranks[0, first[row]], ranks[1, second[row]]
+        xx, xy, yy = xx + x * x, xy + x * y, yy + y * y
+    return min(abs(xy) / (xx * yy) ** 0.5, 1.0) if xy != 0 else 0.0
