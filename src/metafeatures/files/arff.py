@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from io import BytesIO, TextIOWrapper
 from math import nan
 from typing import Any, NamedTuple
@@ -25,11 +25,11 @@ ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)")
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
 DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 # Java's SimpleDateFormat, in the terms of strptime.
-DATE_FIELDS = {
-    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "EEEE": "%A", "EEE": "%a"},
-    **{"y": "%Y", "M": "%m", "d": "%d", "D": "%j", "H": "%H", "h": "%I", "m": "%M", "s": "%S"},
-    **{"S": "%f", "a": "%p", "Z": "%z", "X": "%z", "z": "%Z"},
-}
+DATE_FIELDS = (
+    {"y": "%Y", "yy": "%y", "M": "%m", "MMM": "%b", "MMMM": "%B", "d": "%d", "D": "%j"}
+    | {"E": "%a", "EEEE": "%A", "H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f"}
+    | {"a": "%p", "Z": "%z", "X": "%z", "z": "%Z"}
+)
 EPOCH = datetime(1970, 1, 1)
 MILLISECOND = timedelta(milliseconds=1)
 
@@ -40,7 +40,7 @@ class Attribute(NamedTuple):
     name: str
     expected: str
     encode: Callable[[str], float]
-    """From a token, with its quotes. Raises ValueError if the token does not fit."""
+    """From a token, with its quotes. Raises ValueError or KeyError if the token does not fit."""
     finish: Callable[[Vector], Any]
 
 
@@ -75,7 +75,7 @@ def read_arff(content: bytes, options: ReadOptions) -> TableFile:
                 nan if token == "?" else encode(token)
                 for encode, token in zip(chosen, tokens, strict=True)
             ]
-        except ValueError:
+        except (ValueError, KeyError):
             raise _misfit(line, np.arange(len(attributes))[positions], tokens, attributes) from None
         n_rows += 1
     if n_rows == 0:
@@ -121,7 +121,7 @@ def _unescape(match: re.Match[str]) -> str:
 def _read_header(lines: Iterator[tuple[int, list[str]]]) -> list[Attribute]:
     attributes: list[Attribute] = []
     for line, (keyword, *rest) in lines:
-        if keyword.lower() == "@data" and attributes:
+        if keyword.lower() == "@data" and attributes and not rest:
             return attributes
         if keyword.lower() == "@attribute" and len(rest) > 1:
             attributes.append(_declare(line, _unquote(rest[0]), rest[1].lower(), rest[2:]))
@@ -156,7 +156,8 @@ def _nominal(name: str, labels: list[str]) -> Attribute:
     def finish(cells: Vector) -> Any:
         return pd.Categorical.from_codes(_codes(cells), dtype=pd.CategoricalDtype(labels))
 
-    encode = lru_cache(None)(lambda token: labels.index(_unquote(token)))
+    codes = {label: code for code, label in enumerate(labels)}
+    encode = cache(lambda token: codes[_unquote(token)])
     return Attribute(name, "a declared label", encode, finish)
 
 
@@ -179,7 +180,7 @@ def _date(line: int, name: str, pattern: str) -> Attribute:
         letters = match[0]
         if letters[0] == "'":
             return letters[1:-1] or "'"
-        if letters[0] not in DATE_FIELDS and letters not in DATE_FIELDS:
+        if letters[0] not in DATE_FIELDS:
             raise InputError(
                 f"Line {line}: cannot read {letters!r} in the date format of {name!r}."
             )
@@ -191,9 +192,7 @@ def _date(line: int, name: str, pattern: str) -> Attribute:
     def encode(token: str) -> float:
         return (as_utc(datetime.strptime(_unquote(token), directives)) - EPOCH) // MILLISECOND
 
-    return Attribute(
-        name, f"a date like {pattern}", encode, lambda cells: pd.to_datetime(cells, unit="ms")
-    )
+    return Attribute(name, f"a date like {pattern}", encode, lambda cells: cells.astype("M8[ms]"))
 
 
 def _sparse_positions(line: int, tokens: list[str], width: int) -> list[int]:
@@ -216,8 +215,7 @@ def _misfit(
         try:
             if token != "?":
                 attribute.encode(token)
-        except ValueError:
+        except (ValueError, KeyError):
             break
-    return InputError(
-        f"Line {line}, column {attribute.name!r}: {_unquote(token)[:60]!r} is not {attribute.expected}."
-    )
+    where = f"Line {line}, column {attribute.name!r}"
+    return InputError(f"{where}: {_unquote(token)[:60]!r} is not {attribute.expected}.")

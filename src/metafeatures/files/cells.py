@@ -97,12 +97,7 @@ class Typist:
             return None
         if (strays := _strays(cells, moments)).any():
             raise self._stray_error(column, strays, "dates")
-        try:
-            return pd.DatetimeIndex(moments).to_numpy()[column.codes]
-        except pd.errors.OutOfBoundsDatetime as error:
-            raise InputError(
-                f"Column {column.name!r}: {error}. Use --text or --missing."
-            ) from error
+        return pd.DatetimeIndex(moments).to_numpy()[column.codes]
 
     def _moments(self, column: Column, cells: list[str]) -> list[datetime | None]:
         moments = parse_dates(cells, self.options.day_first)
@@ -130,8 +125,8 @@ class Typist:
             if len(units := {unit for _, unit in parts} - {""}) == 1:
                 cells, (unit,) = [number for number, _ in parts], units
                 numbers = [parse_number(cell, decimal, thousands) for cell in cells]
-        if (strays := _strays(cells, numbers)).any():
-            self._judge_strays(column, cells, numbers, strays)
+        if _strays(cells, numbers).any():
+            self._judge_strays(column, cells, numbers, unit)
             return None
 
         grouper = "," if decimal == "." else "."
@@ -146,23 +141,26 @@ class Typist:
         return column.spread(numbers, float)
 
     def _judge_strays(
-        self, column: Column, cells: list[str], numbers: list[float | None], strays: Mask
+        self, column: Column, cells: list[str], numbers: list[float | None], unit: str
     ) -> None:
         """Refuse a quantity with cells that are not numbers; let labels through."""
+        strays = _strays(cells, numbers)
         fractions = [DECORATED.fullmatch(cell) for cell in cells]
-        if _share(column, cells, fractions) > 0.5:
-            raise self._stray_error(column, strays, "numbers")
-        share = _share(column, cells, numbers)
-        if share <= 0.5:
-            return
-        counts = column.counts[strays]
-        few_labels = len(cells) <= min(FEW_LABELS, len(column.codes) / 2) and not any(fractions)
-        if counts.sum() == 1 or (
-            share >= 1 - STRAY_SHARE and not (few_labels and counts.min() > 1)
-        ):
-            raise self._stray_error(column, strays, "numbers")
+        share, counts = _share(column, cells, numbers), column.counts[strays]
+        few_labels = len(cells) <= min(FEW_LABELS, len(column.codes) / 2) and counts.min() > 1
         example = column.cells[strays.argmax()]
-        self.notes.append(f"Read {column.name!r} as text, as it has labels such as {example!r}.")
+        # Most cells may be numbers only but for a unit, or in a spelling that is not understood.
+        if share <= 0.5 or unit:
+            are_words = few_labels and any(map(str.isalpha, example))
+            if (
+                are_words
+                or max(share * (counts.sum() == 1), _share(column, cells, fractions)) <= 0.5
+            ):
+                return
+        elif counts.sum() > 1 and not any(fractions) and (few_labels or share < 1 - STRAY_SHARE):
+            self.notes.append(f"Read {column.name!r} as text: it has labels such as {example!r}.")
+            return
+        raise self._stray_error(column, strays, "numbers")
 
     def _text(self, column: Column, gaps: frozenset[str]) -> NDArray[Any]:
         distinct = set(column.cells)
@@ -173,6 +171,8 @@ class Typist:
                 f"Kept 'NA' as a label in {column.name!r}, like its other codes. "
                 "If it is a gap, set --missing NA."
             )
+        if alike := _lookalikes(labels):
+            self.notes.append(f"Kept {_listed(alike)} as different labels in {column.name!r}.")
         if markers := distinct & gaps - {""}:
             self.notes.append(f"Read {_listed(markers)} as a gap in {column.name!r}.")
         return column.spread([np.nan if cell in gaps else cell for cell in column.cells], object)
@@ -212,6 +212,16 @@ def _strays(cells: list[str], values: Sequence[object]) -> Mask:
 
 def _are_regions(labels: set[str]) -> bool:
     return bool(labels - {"NO", "OK"}) and all(map(REGION_CODE.fullmatch, labels))
+
+
+def _lookalikes(labels: set[str]) -> set[str]:
+    """Two labels of a category that differ only in case, width or a final point."""
+    seen: dict[str, str] = {}
+    for label in sorted(labels) if len(labels) <= FEW_LABELS else ():
+        other = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
+        if other != label:
+            return {other, label}
+    return set()
 
 
 def _listed(cells: set[str] | frozenset[str]) -> str:

@@ -97,6 +97,6 @@ def _detect(data: bytes, notes: list[str]) -> str:
     found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
     if found is None:
         raise InputError("It is not text in a common encoding. Set --encoding or --file-format.")
-    if not found.lower().startswith("utf"):
+    if not (found.lower().startswith("utf") or data.isascii()):
         notes.append(f"Read the text as {found}. If names look wrong, set --encoding.")
     return found.lower()

@@ -40,7 +40,7 @@ def read_csv(content: bytes, options: ReadOptions) -> TableFile:
 def read_delimited(data: bytes, separator: str, options: ReadOptions) -> TableFile:
     """Read UTF-8 text whose separator is known."""
     layout = find_layout(data, separator, options)
-    names, notes = unique_names(layout.names), list(layout.notes)
+    names, notes = unique_names(layout.headings), list(layout.notes)
     decimal = options.decimal or {".": ",", ",": "."}.get(options.thousands or "")
     decimal = decimal or decimal_mark(chain.from_iterable(layout.sample))
     # Semicolons come from places with either mark, so there 1.234 cannot be taken as it stands.
@@ -74,6 +74,7 @@ def read_delimited(data: bytes, separator: str, options: ReadOptions) -> TableFi
         name: typist.convert(texts[position]) if position in texts else parsed[position].to_numpy()
         for position, name in enumerate(names)
     }
+    _refuse_units_row(layout, list(columns.values()), gaps)
     notes += typist.notes
     notes += [
         f"Read {names[position]!r} as numbers, without leading zeros. For codes, use --text."
@@ -81,8 +82,8 @@ def read_delimited(data: bytes, separator: str, options: ReadOptions) -> TableFi
         if position not in texts
         and any(ZERO_PADDED.fullmatch(row[position]) for row in layout.sample)
     ]
-    notes += leave_out_fillers(columns, layout.names, layout.header is not None, options.index)
-    how = {"decimal": decimal or ".", "header": layout.header.line if layout.header else 0}
+    notes += leave_out_fillers(columns, layout.headings, layout.header > 0, options.index)
+    how = {"decimal": decimal or ".", "header": layout.header}
     return TableFile(pd.DataFrame(columns), notes, how)
 
 
@@ -90,7 +91,7 @@ def _parse(
     layout: Layout, separator: str, decimal: str, plain: list[int], gaps: frozenset[str]
 ) -> dict[int, "pd.Series[Any]"]:
     """Each column: as numbers if it is among `plain` and holds only numbers, else as raw text."""
-    positions = range(len(layout.names))
+    positions = range(len(layout.headings))
     markers = sorted(gaps)
 
     def read(numeric: set[int], wanted: list[int] | None = None) -> dict[int, "pd.Series[Any]"]:
@@ -104,6 +105,7 @@ def _parse(
             na_values=dict.fromkeys(numeric, markers),
             keep_default_na=False,
             skipinitialspace=True,
+            skip_blank_lines=False,
             decimal=decimal,
             float_precision="round_trip",
         )
@@ -120,6 +122,17 @@ def _parse(
         if mixed := [position for position in plain if columns[position].dtype.kind not in "iuf"]:
             columns |= read(set(), mixed)
     return columns
+
+
+def _refuse_units_row(layout: Layout, columns: list[Any], gaps: frozenset[str]) -> None:
+    """A row of units that are all dashes would pass for a row of gaps."""
+    pairs = zip(layout.sample[0], columns, strict=True)
+    numeric = [(cell, values[0]) for cell, values in pairs if values.dtype.kind in "if"]
+    if len(numeric) > 1 and all(cell not in gaps and np.isnan(value) for cell, value in numeric):
+        raise InputError(
+            f"Line {layout.lines[0]} has no numbers. If it holds units, pass over it with "
+            f"--skip-line; if it holds data, call {numeric[0][0]!r} a gap with --missing."
+        )
 
 
 def _refuse_ambiguous_points(typist: Typist, columns: list[Column]) -> None:

@@ -4,6 +4,7 @@ import csv
 import dataclasses
 import zipfile
 from io import BytesIO, StringIO
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from metafeatures.errors import InputError, unknown_name
@@ -12,7 +13,6 @@ from metafeatures.files.delimited import read_delimited
 from metafeatures.files.extras import require
 from metafeatures.files.options import ReadOptions
 from metafeatures.files.table_file import TableFile
-from metafeatures.limits import check_shape
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -34,14 +34,15 @@ def read_excel(content: bytes, options: ReadOptions) -> TableFile:
         raise InputError(
             f"It cannot be read as a workbook: {error}. If it is text, set --file-format csv."
         ) from error
-    check_shape(sheet.height, sheet.width)
 
     # People put titles, gaps and numbers stored as text in sheets just as they do in CSV files.
     decimal = options.decimal or ("," if options.thousands == "." else ".")
     text = StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     text.write("\n" * (sheet.start or (0, 0))[0])
-    for row in sheet.to_python(preserve_errors=True):
+    rows = sheet.to_python(preserve_errors=True)
+    notes += _fill_merged(sheet, rows)
+    for row in rows:
         writer.writerow([_spell(cell, decimal) for cell in row])
     table = read_delimited(text.getvalue().encode(), "\t", options)
     how = {"format": "excel", "sheet": sheet.name} | table.how
@@ -68,7 +69,26 @@ def _choose_sheet(book: "CalamineWorkbook", name: str | None) -> tuple["Calamine
     if others and _n_cells(others[0]) > _n_cells(largest) / 2:
         names = ", ".join(repr(sheet.name) for sheet in sheets)
         raise InputError(f"Several sheets hold tables: {names}. Choose one with --sheet.")
-    return largest, [f"Passed over the smaller sheet {sheet.name!r}." for sheet in others]
+    rest = [name for name in book.sheet_names if name != largest.name]
+    return largest, [f"Read sheet {largest.name!r}, not {', '.join(map(repr, rest))}."] * bool(rest)
+
+
+def _fill_merged(sheet: "CalamineSheet", rows: list[list[Any]]) -> list[str]:
+    """Copy a value down the rows that it is merged over, of which only the first holds it."""
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        ranges = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        return []
+    top, left = sheet.start or (0, 0)
+    n_filled = 0
+    for (first, column), (last, last_column) in ranges:
+        if column == last_column and first >= top and 0 <= column - left < sheet.width:
+            for above, below in pairwise(rows[first - top : last - top + 1]):
+                below[column - left] = above[column - left]
+                n_filled += 1
+    return [f"Filled merged cells with the value above: {n_filled:,}."] if n_filled else []
 
 
 def _n_cells(sheet: "CalamineSheet") -> int:

@@ -6,11 +6,14 @@ from collections.abc import Iterable
 from functools import cache
 
 MARKS = (".", ",")
-SPELLINGS = str.maketrans("\u2212\u2019\u00a0\u202f", "-'  ")
+# A minus sign, a curly apostrophe, unbreakable spaces, and the full-width ,-./0-9.
+SPELLINGS = str.maketrans("\u2212\u2019\u00a0\u202f", "-'  ") | {
+    0xFEE0 + code: code for code in range(ord(","), ord("9") + 1)
+}
 CURRENCY = "[$£¥€₹]"
 AFFIXED = re.compile(
     rf"(?P<sign>[-+]?)(?P<before>{CURRENCY}?) ?(?P<number>-?[\d.,' ]*\d)"
-    rf"(?P<after> ?(?:{CURRENCY}|%|°[CF]?)| [^\W\d][\w/]{{0,7}}|)"
+    rf"(?P<after> ?(?:{CURRENCY}|%|°[CF]?)|(?P<word> ?[^\W\d][\w/]{{0,7}})|)"
 )
 # A fraction with something around it, as in "(4.5)" or "<0.5": never a label.
 DECORATED = re.compile(r"\W{0,3}\d+(?:[.,' ]\d{3})*[.,]\d+\D{0,8}")
@@ -48,7 +51,8 @@ def split_unit(cell: str) -> tuple[str, str]:
     (('-4.50', '$'), ('12', 'kg'), ('R60', ''))
     """
     match = AFFIXED.fullmatch(cell.translate(SPELLINGS))
-    if match is None:
+    # A whole number with letters joined on, such as 3rd or 4B, is a label.
+    if match is None or (match["number"].isdigit() and (match["word"] or " ")[0] != " "):
         return cell, ""
     return match["sign"] + match["number"], (match["before"] + match["after"]).strip()
 

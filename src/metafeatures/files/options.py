@@ -1,6 +1,6 @@
 """What a caller can say about a file, in place of each guess."""
 
-import codecs
+import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
@@ -42,8 +42,10 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):
             raise unknown_name("file format", self.format, FORMATS)
-        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
-            raise InputError(f"The separator must be one character, not {self.separator!r}.")
+        if self.separator is not None and not re.fullmatch(r"[\x01-\t !#-~]", self.separator):
+            raise InputError(f"The separator must be one ASCII character, not {self.separator!r}.")
+        if isinstance(self.text, str) or isinstance(self.missing, str):
+            raise InputError("`text` and `missing` each take a tuple of strings, not one string.")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
         if self.thousands not in (None, *{".", ",", " ", "'"} - {self.decimal}):
@@ -54,6 +56,6 @@ class ReadOptions:
         if (self.header or 0) < 0 or min(self.skip_lines, default=1) < 1:
             raise InputError("Lines are numbered from 1.")
         try:
-            codecs.lookup(self.encoding or "utf-8")
+            "".encode(self.encoding or "utf-8")
         except LookupError as error:
             raise InputError(f"Unknown encoding {self.encoding!r}.") from error

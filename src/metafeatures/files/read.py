@@ -3,6 +3,8 @@
 from os import PathLike, fspath
 from pathlib import Path
 
+from pandas.errors import OutOfBoundsDatetime
+
 from metafeatures.errors import InputError
 from metafeatures.files.arff import read_arff
 from metafeatures.files.content import unpack
@@ -32,7 +34,8 @@ def read_table(source: str | PathLike[str], options: ReadOptions = GUESS_ALL) ->
         else:
             content, suffix = unpack(Path(name))
             table = READERS[options.format or FORMAT_OF_SUFFIX.get(suffix, "csv")](content, options)
-    except InputError as error:
+    # Before version 2, pandas holds only the years 1677 to 2262.
+    except (InputError, OutOfBoundsDatetime) as error:
         raise InputError(f"{name}: {error}") from error
     # No error, since one set of options may serve a folder of different tables.
     absent = [column for column in options.text if column not in table.frame.columns]

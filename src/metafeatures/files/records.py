@@ -3,9 +3,10 @@
 import csv
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from io import BytesIO, TextIOWrapper
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from metafeatures.errors import InputError
 from metafeatures.files.numerals import is_number
@@ -13,6 +14,9 @@ from metafeatures.files.numerals import is_number
 # On a tie the earlier wins: commas turn up inside the fields of the others, but not the reverse.
 SEPARATORS = ("\t", ";", "|", ",")
 SNIFFED_RECORDS = 30
+
+Span: TypeAlias = tuple[int, int, list[str]]
+"""The first line, the last line and the fields of a record."""
 
 
 class Record(NamedTuple):
@@ -28,8 +32,8 @@ class Record(NamedTuple):
         return f"line {self.line} ({text if len(text) <= 60 else text[:57] + '...'!r})"
 
 
-def split(data: bytes, separator: str) -> Iterator[tuple[int, int, list[str]]]:
-    """The first line, the last line and the fields of each record."""
+def split(data: bytes, separator: str) -> Iterator[Span]:
+    """Every record, blank ones too."""
     lines = TextIOWrapper(BytesIO(data), "utf-8", newline="\n")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     first = 1
@@ -38,7 +42,9 @@ def split(data: bytes, separator: str) -> Iterator[tuple[int, int, list[str]]]:
             yield first, reader.line_num, fields
             first = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"Line {first} opens a quote that never closes: {error}.") from error
+        raise InputError(
+            f"Line {first} has an unclosed quote or too long a cell: {error}."
+        ) from error
 
 
 def first_records(data: bytes, separator: str, count: int, skip: Container[int]) -> list[Record]:
@@ -66,20 +72,28 @@ def guess_separator(data: bytes, skip: Container[int]) -> str:
     >>> guess_separator(b"Title, 2024\\nx;y\\n1,5;2\\n3,5;4\\n", ())
     ';'
     """
-    best, best_share = ",", 0.0
-    for separator in (*SEPARATORS, " "):
-        if data.find(separator.encode(), 0, 2**20) < 0 or (separator == " " and best_share > 0.5):
-            continue
-        try:
-            records = first_records(data, separator, SNIFFED_RECORDS, skip)
-        except InputError:
-            continue
-        share = usual_width(records)[1] / max(len(records), 1)
-        if separator == " ":  # A lone column of phrases is likelier, unless numbers line up.
-            rows = [list(filter(None, record.cells)) for record in records]
-            share = (
-                len(set(map(len, rows))) == 1 and len(rows[0]) > 1 and any(map(is_number, rows[-1]))
-            )
-        if share > best_share and (separator == "," or share >= 0.3):
-            best, best_share = separator, share
-    return best
+    shares = {each: _share_in_step(data, each, skip) for each in SEPARATORS}
+    best = max(shares, key=shares.__getitem__)
+    if shares[best] <= 0.5 and _is_aligned_by_spaces(data, skip):
+        return " "
+    return best if shares[best] >= 0.3 else ","
+
+
+def _share_in_step(data: bytes, separator: str, skip: Container[int]) -> float:
+    records = _trial(data, separator, skip)
+    return usual_width(records)[1] / max(len(records), 1)
+
+
+def _is_aligned_by_spaces(data: bytes, skip: Container[int]) -> bool:
+    records = _trial(data[: 2**20].replace(b"\t", b" ").rpartition(b"\n")[0], " ", skip)
+    rows = [list(filter(None, record.cells)) for record in records]
+    widths = set(map(len, rows[1:]))
+    # Without a number among them, or with too few names, it is rather one column of phrases.
+    return len(widths) == 1 and len(rows[0]) > 1 and any(map(is_number, rows[-1]))
+
+
+def _trial(data: bytes, separator: str, skip: Container[int]) -> list[Record]:
+    if separator.encode() in data:
+        with suppress(InputError):
+            return first_records(data, separator, SNIFFED_RECORDS, skip)
+    return []

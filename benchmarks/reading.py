@@ -1,0 +1,79 @@
+"""CPU time and peak memory of `read_table`, from 150 to 1,000,000 rows.
+
+    python benchmarks/reading.py [ROWS ...]
+
+Each table has eight columns of floats, one of whole numbers, and a class. Each reading runs in a
+fresh process; memory is the growth of its peak resident size (Linux).
+"""
+
+import multiprocessing
+import re
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from metafeatures.files import read_table
+
+SIZES = (150, 100_000, 1_000_000)
+BLOCK_ROWS = 10_000
+
+
+def write_files(folder: Path, n_rows: int) -> list[Path]:
+    """One table as plain CSV, as a German spreadsheet saves it, and as ARFF."""
+    rng = np.random.default_rng(0)
+    size = min(n_rows, BLOCK_ROWS)
+    frame = pd.DataFrame(rng.normal(size=(size, 8)).round(5)).add_prefix("x")
+    frame["count"] = rng.integers(1000, size=size)
+    frame["kind"] = rng.choice(["low", "mid", "high"], size)
+    rows = frame.to_csv(index=False, header=False) * (n_rows // size)
+    plain = ",".join(frame.columns) + "\n" + rows
+    attributes = "".join(f"@attribute {name} numeric\n" for name in frame.columns[:-1])
+    texts = {
+        "plain.csv": plain,
+        "german.csv": "Übersicht\n\n" + plain.replace(",", ";").replace(".", ","),
+        "dense.arff": f"@relation r\n{attributes}@attribute kind {{low,mid,high}}\n@data\n{rows}",
+    }
+    for name, text in texts.items():
+        newline = "\r\n" if name == "german.csv" else "\n"
+        (folder / name).write_text(text, "cp1252", newline=newline)
+    return [folder / name for name in texts]
+
+
+def resident_megabytes(field: str) -> float:
+    status = Path("/proc/self/status").read_text()
+    return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) / 1000
+
+
+def measure(path: Path, repeats: int) -> tuple[float, float]:
+    """The least CPU seconds of a reading, and the megabytes that the first one took."""
+    before, seconds, peaks = resident_megabytes("VmRSS"), [], []
+    for _ in range(repeats):
+        start = time.process_time()
+        read_table(path)
+        seconds.append(time.process_time() - start)
+        peaks.append(resident_megabytes("VmHWM"))
+    return min(seconds), peaks[0] - before
+
+
+def main(sizes: list[int]) -> None:
+    print("| File | Rows | File MB | CPU ms | Peak MB |\n|---|--:|--:|--:|--:|")
+    context = multiprocessing.get_context("spawn")
+    with tempfile.TemporaryDirectory() as folder:
+        for n_rows in sizes:
+            for path in write_files(Path(folder), n_rows):
+                with ProcessPoolExecutor(1, context) as pool:
+                    repeats = 20 if n_rows <= BLOCK_ROWS else 2
+                    seconds, peak = pool.submit(measure, path, repeats).result()
+                size = path.stat().st_size / 1e6
+                print(
+                    f"| {path.name} | {n_rows:,} | {size:.2f} | {seconds * 1e3:,.1f} | {peak:.0f} |"
+                )
+
+
+if __name__ == "__main__":
+    main([int(size) for size in sys.argv[1:]] or list(SIZES))

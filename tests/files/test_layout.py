@@ -1,0 +1,158 @@
+"""Separators, titles, headers, footers and ragged rows."""
+
+import pytest
+
+from metafeatures.errors import InputError
+
+ROWS = "1.5,20,a\n2.5,10,b\n0.5,40,a\n"
+PLAIN = "x,n,kind\n" + ROWS
+TABLE = {"x": [1.5, 2.5, 0.5], "n": [20, 10, 40], "kind": ["a", "b", "a"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (PLAIN, None),
+        (PLAIN.rstrip(), None),
+        (PLAIN + "\n,,\n  \n", None),
+        (PLAIN.replace("\n", "\r\r\n"), None),
+        (PLAIN.replace(",", " , "), None),
+        (PLAIN.replace(",", "|"), None),
+        (" x  n kind\n1.5 20\ta \n2.5   10 b\n0.5 40 a\n", None),
+        ("sep=;\n" + PLAIN.replace(",", ";"), None),
+        ("x,n,kind,\n" + ROWS, None),
+        ("Results\n\n" + PLAIN, "line 1 ('Results')"),
+        ("Results, spring, 2020, by site, final\n" + PLAIN, "line 1"),
+        ("# made by a script\n" + PLAIN, "line 1"),
+        ("Exported:,today,\n,,\n" + PLAIN, "line 1 ('Exported: today')"),
+        ("size,,type\n" + PLAIN, "line 1 ('size type')"),
+        (PLAIN.replace("b\n", "b\n\n,,\n"), "blank lines 4, 5"),
+        (PLAIN + "Total,70,\n", "line 5 ('Total 70')"),
+        (PLAIN + "4.5,70,\n".replace("4.5", "SUM") + "\nSource: survey\n", "line 5"),
+        (PLAIN + ",,\nSource: survey,,\n", "line 6 ('Source: survey')"),
+        (PLAIN.replace("\n", ",\n"), "column 4: it has no name and no values"),
+        ("x,n,kind\n" + ROWS.replace("\n", ",\n"), "column 4"),
+        (",x,n,kind\n0,1.5,20,a\n1,2.5,10,b\n2,0.5,40,a\n", "row names"),
+        ('"","x","n","kind"\n"Fiat",1.5,20,"a"\n"Ford",2.5,10,"b"\n"VW",0.5,40,"a"', "row names"),
+        ('"x" "n" "kind"\n"1" 1.5 20 "a"\n"2" 2.5 10 "b"\n"3" 0.5 40 "a"\n', "row names"),
+        (PLAIN.replace("b", "b\0"), "NUL"),
+    ],
+)
+def test_same_table(read, cells, text, note):
+    table = read(text)
+    assert cells(table) == TABLE
+    assert note in table.notes[0] if note else table.notes == []
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("a,b,c\n1,2,3\n" + PLAIN, {"header": 3}),
+        ("x,n,kind\ncm,kg,\n" + ROWS, {"skip_lines": (2,)}),
+        (PLAIN.replace(",", ":"), {"separator": ":"}),
+        ("x,n,kind\nFiat,1.5,20,a\nFord,2.5,10,b\nVW,0.5,40,a\n", {"index": True}),
+    ],
+)
+def test_options_settle_the_layout(read, cells, text, options):
+    assert cells(read(text, **options)) == TABLE
+
+
+def test_how(read):
+    assert read("Title\nx;y\n1,5;2\n3;4\n").how == {
+        "format": "csv",
+        "encoding": "utf-8",
+        "separator": ";",
+        "decimal": ",",
+        "header": 2,
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (PLAIN + "1,5,20,a\n", "Line 5 has 4 fields, but line 1 has 3"),
+        (PLAIN + "1,5,20,\n", "Line 5 has 4 fields"),
+        (PLAIN + "1.5,20\n" + ROWS, "Line 5 has 2 fields"),
+        (PLAIN + ROWS * 100 + "1.5", "Line 305 has 1 field,"),
+        (PLAIN + ROWS * 30 + "1,2\n" * 30, "Line 95 has 2 fields"),
+        ('\nx,n,kind\n1,2,"a\nb"\n\n3,4,c\n5,6\n', "Line 7 has 2 fields, but line 2 has 3"),
+        ("x,kind\n1,5,a\n2,5,b\n7,5,a\n", "Line 2 has 3 fields.*--index"),
+        ("x,y\n1,5,2,5\n2,5,7,5\n7,5,1,5\n", "Line 2 has 4 fields of data.*line 1.*--header"),
+        (PLAIN + '1,2,"a\n' + ROWS, "Line 5 opens a quote"),
+        (PLAIN + '1,2,"a', "Line 5 opens a quote"),
+        (PLAIN + '1,2,"a\n' + ROWS + '1,2,"b\n', "Line 5 opens a quote that runs on to line 9"),
+        pytest.param(PLAIN + '1,2,"a\n' + ROWS * 9000, "Line 5 has an unclosed quote", id="long"),
+        ("x,n,kind\ncm,kg,\n" + ROWS, "Line 2, column 'x': 'cm'.*--skip-line"),
+        ("x,n,kind\n-,-,-\n" + ROWS, "Line 2 has no numbers.*--skip-line"),
+        ("dose,0.5,1.0,2.0\na,1.1,2.3,0.4\nb,1.2,0.3,2.2\n", "unclear whether line 1.*--header 0"),
+        ("101,57,230\n1.1,2.3,0.4\n1.2,0.3,2.2\n", "unclear whether line 1"),
+        ("x,n,kind\n", "no rows below"),
+        ("\n \n", "no table"),
+        ("", "no table"),
+    ],
+)
+def test_refusal_names_the_line(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_header_option_must_name_a_line_with_text(read):
+    with pytest.raises(InputError, match="Line 9, which --header names"):
+        read(PLAIN, header=9)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [ROWS, "-,20,a\n2.5,10,b\n0.5,40,a\n", "y,n,a\nn,n,b\ny,y,a\n", "1.5,9,2\n2.5,3,1\n1.5,3,0\n"],
+)
+def test_data_on_the_first_line_is_not_lost(read, text):
+    table = read(text)
+    assert list(table.frame) == ["column_1", "column_2", "column_3"]
+    assert (len(table.frame), table.how["header"]) == (3, 0)
+    assert "--header" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,1,2\n1.5,9,2\n2.5,3,1\n",
+        "land,2019,2020\nChad,4,7\nPeru,5,2\n",
+        "400.5,401,401.5,402,402.5\n1,5,2,4,3\n2,1,3,1,2\n",
+        "colour,shape\nred,round\nred,flat\n",
+        "town\nNew York\nSan Juan\n",
+        "weight\n1.5\n2.5\n",
+    ],
+)
+def test_header_is_found(read, text):
+    frame = read(text).frame
+    assert (list(frame), len(frame)) == (text.split("\n")[0].split(","), 2)
+
+
+def test_export_details_above_a_table_of_words(read):
+    frame = read("By:,Ann,\ncolour,shape,size\nred,round,big\nred,flat,big\n").frame
+    assert (list(frame), len(frame)) == (["colour", "shape", "size"], 2)
+
+
+def test_no_header_on_request(read):
+    assert read("a,b\nc,d\n", header=0).frame.shape == (2, 2)
+
+
+def test_repeated_and_empty_names(read):
+    table = read("a,,a,a_1\n1,2,3,4\n5,6,7,8\n")
+    assert list(table.frame) == ["a_1_", "column_2", "a_3", "a_1"]
+    assert len(table.notes) == 3
+
+
+def test_an_unnamed_first_column_of_data_stays(read):
+    assert list(read(",y\n1.5,a\n2.5,b\n").frame) == ["column_1", "y"]
+    assert list(read(",y\na,1\nb,2\na,3\n").frame) == ["column_1", "y"]
+    assert list(read(",y\n0,a\n1,b\n", index=False).frame) == ["column_1", "y"]
+
+
+def test_total_as_a_category_is_a_row(read):
+    assert len(read("part,n\nTotal,3\nEast,1\nTotal,4\n").frame) == 3
+
+
+def test_quoted_cells_keep_separators_and_line_breaks(read, cells):
+    text = 'n,address\n1,"5 Elm St,\nLeeds"\n2,"the ""Inn"""\n3,6" pipe\n'
+    assert cells(read(text))["address"] == ["5 Elm St,\nLeeds", 'the "Inn"', '6" pipe']
