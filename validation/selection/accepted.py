@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from metafeatures.arrays import Matrix
+
 from .baseline import AddedValue, Baseline
-from .blocks import Matrix
 from .targets import Targets
 
 Blocks = Mapping[str, Matrix]

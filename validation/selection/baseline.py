@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .blocks import Matrix, as_matrix, to_block
+from metafeatures.arrays import Matrix
+
+from .blocks import as_matrix, to_block
 from .statistics import likelihood_ratio_p, robust_score_p, whitening
 from .targets import Targets
 
@@ -41,7 +43,8 @@ class Baseline:
         transform = whitening(gram, targets.n_rows)
         self._basis = columns @ transform  # The blocks are centred: the intercept is implicit.
         self._residuals = self._unexplained(targets.basis)
-        self._leverage = 1 / targets.n_rows + np.einsum("ij,ij->i", self._basis, self._basis)
+        intercept = np.full((targets.n_rows, 1), targets.n_rows**-0.5)
+        self._leverage = targets.leverages(intercept) + targets.leverages(self._basis)
         self._free_rows = targets.n_rows - 1 - self._basis.shape[1]
         ends = np.cumsum([block.shape[1] for block in self.blocks.values()], dtype=int)
         self._transforms = dict(zip(self.blocks, np.split(transform, ends)[:-1], strict=True))
@@ -67,7 +70,7 @@ class Baseline:
         return self._evidence(
             candidate,
             self._residuals + candidate @ (candidate.T @ self.targets.basis),
-            self._leverage - np.square(candidate).sum(axis=1),
+            self._leverage - self.targets.leverages(candidate),
             self._free_rows + candidate.shape[1],
         )
 
@@ -83,10 +86,15 @@ class Baseline:
             return AddedValue()
         # A block too wide for the evidence at hand is tested on its leading directions, which
         # are chosen without a look at the targets.
-        candidate = candidate[:, : max(1, min(free_rows, self.targets.n_families) // (2 * k))]
+        candidate = candidate[:, : max(1, free_rows // (2 * k))]
+        # A fit shrinks residuals, most of all the part that a family has in common. That part is
+        # restored as the jackknife does, and the rest by the rows' own leverage.
+        of_row, of_family = np.hsplit(np.maximum(1 - leverage, 1e-6), 2)
+        common = self.targets.family_means(residual_basis)
+        inflated = common / of_family + (residual_basis - common) / np.sqrt(of_row)
         return AddedValue(
             likelihood_ratio_p(candidate, residual_basis, free_rows),
-            robust_score_p(candidate, residual_basis, leverage, self.targets.membership),
+            robust_score_p(candidate, residual_basis, inflated, self.targets.membership),
             degrees_of_freedom=candidate.shape[1] * k,
             explained=float(np.square(candidate.T @ residuals).sum() / np.square(residuals).sum()),
         )

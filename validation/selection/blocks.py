@@ -5,9 +5,8 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 
+from metafeatures.arrays import Matrix
 from metafeatures.errors import InputError
-
-Matrix = NDArray[np.float64]
 
 SIGNIFICANT_BITS = 30  # About nine decimal digits.
 FEWEST_GAPS = 5  # An indicator of fewer cells would fit single observations.

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import chdtrc
 
-from .blocks import Matrix
+from metafeatures.arrays import Matrix
 
 NEGLIGIBLE = 1e-9  # Share of a sum of squares below which a direction counts as absent.
 CHUNK_CELLS = 2**22
@@ -25,7 +25,7 @@ def whitening(gram: Matrix, scale: float | None = None) -> Matrix:
 
 
 def likelihood_ratio_p(candidate: Matrix, residuals: Matrix, free_rows: int) -> float:
-    """P-value of the Gaussian likelihood ratio, with Bartlett's factor, for two orthonormal bases."""
+    """P-value of the likelihood ratio with Bartlett's factor. Both bases are orthonormal."""
     q, k = candidate.shape[1], residuals.shape[1]
     correlations = np.linalg.svd(candidate.T @ residuals, compute_uv=False)
     log_ratio = -np.log(np.maximum(1 - correlations**2, np.finfo(float).eps)).sum()
@@ -33,28 +33,30 @@ def likelihood_ratio_p(candidate: Matrix, residuals: Matrix, free_rows: int) -> 
 
 
 def robust_score_p(
-    candidate: Matrix, residuals: Matrix, leverage: Matrix, families: csr_array | None
+    candidate: Matrix, residuals: Matrix, inflated: Matrix, families: csr_array | None
 ) -> float:
-    """P-value of the score test that assumes neither equal variances nor independent relatives.
+    """P-value of a score test that assumes neither equal variances nor independent relatives.
 
-    With few or unequal families the statistic is far from chi-squared. It is referred instead to
-    its distribution when each family's residuals flip sign at random (the wild bootstrap), by way
-    of that distribution's first three cumulants, which are known exactly.
+    The statistic is the squared length of the score. It is referred to its distribution when each
+    family's `inflated` residuals flip sign at random (the wild bootstrap), by way of that
+    distribution's first three cumulants, which are known exactly. Dividing by the estimated
+    covariance instead loses most of the power when families are few or of unequal size.
     """
-    inflated = residuals / np.sqrt(np.maximum(1 - leverage, NEGLIGIBLE))[:, None]
-    transform = whitening(sum(part.T @ part for part in _scores(candidate, inflated, families)))
-    statistic = np.square((candidate.T @ residuals).ravel() @ transform).sum()
-    weight = np.concatenate(
-        [np.square(part @ transform).sum(axis=1) for part in _scores(candidate, inflated, families)]
-    )
-    variance = 2 * np.sum(weight * (1 - weight))
-    if variance < 1e-6:  # Each direction rests on one family: nothing can be concluded.
+    covariance, weighted = np.zeros((2, *[candidate.shape[1] * residuals.shape[1]] * 2))
+    own_squares = own_cubes = 0.0
+    for scores in _scores(candidate, inflated, families):
+        lengths = np.square(scores).sum(axis=1)
+        covariance += scores.T @ scores
+        weighted += (scores.T * lengths) @ scores
+        own_squares += np.sum(lengths**2)
+        own_cubes += np.sum(lengths**3)
+    variance = 2 * (np.square(covariance).sum() - own_squares)
+    if variance <= NEGLIGIBLE * own_squares:  # Each direction rests on one family alone.
         return 1.0
-    third = 8 * np.sum(weight * (1 - weight) * (1 - 2 * weight))
-    skewness = max(third / variance**1.5, 0.1)  # A floor errs towards larger p-values.
-    degrees = 8 / skewness**2
-    standardised = (statistic - weight.sum()) / np.sqrt(variance)
-    return float(chdtrc(degrees, max(0.0, degrees + standardised * np.sqrt(2 * degrees))))
+    third = 8 * (np.sum(covariance * (covariance @ covariance - 3 * weighted)) + 2 * own_cubes)
+    degrees = 8 / max(third / variance**1.5, 0.1) ** 2  # A floor on skewness errs on the safe side.
+    excess = np.square(candidate.T @ residuals).sum() - np.trace(covariance)
+    return float(chdtrc(degrees, max(0.0, degrees + excess * np.sqrt(2 * degrees / variance))))
 
 
 def _scores(candidate: Matrix, residuals: Matrix, families: csr_array | None) -> Iterator[Matrix]:

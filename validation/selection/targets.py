@@ -2,9 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
+from metafeatures.arrays import Matrix
 from metafeatures.errors import InputError
 
 from .blocks import as_matrix
@@ -35,13 +36,26 @@ class Targets:
         self.basis = self.values @ whitening(self.values.T @ self.values)[:, :directions]
         rows = np.arange(self.n_rows)
         self.family_codes = rows if families is None else _family_codes(families, self.n_rows)
-        self.n_families = int(self.family_codes.max()) + 1
+        self._sizes = np.bincount(self.family_codes)[:, None]
         self.membership = (
             None if families is None else csr_array((np.ones(len(rows)), (self.family_codes, rows)))
         )
 
+    def family_means(self, columns: Matrix) -> Matrix:
+        """The mean of each column over each row's family."""
+        if self.membership is None:
+            return columns
+        means: Matrix = self.membership @ columns / self._sizes
+        return means[self.family_codes]
 
-def _family_codes(families: ArrayLike, n_rows: int) -> np.typing.NDArray[np.int64]:
+    def leverages(self, basis: Matrix) -> Matrix:
+        """Two columns: the leverage of each row, and of its family's mean, under a basis."""
+        means = self.family_means(basis)
+        of_family = np.einsum("ij,ij->i", means, means) * self._sizes[self.family_codes, 0]
+        return np.column_stack([np.einsum("ij,ij->i", basis, basis), of_family])
+
+
+def _family_codes(families: ArrayLike, n_rows: int) -> NDArray[np.int64]:
     labels = np.asarray(families, dtype=object)
     if labels.shape != (n_rows,):
         raise InputError(f"families must hold one label for each of the {n_rows} rows.")

@@ -1,0 +1,63 @@
+"""Run the whole gate on a measure or summary file. Nothing is charged.
+
+The file is checked for conformity and determinism, then tested for added predictive value at the
+level that the ledger sets. The exit status is 0 if it is accepted, and 1 if it is not.
+"""
+
+import argparse
+import math
+from pathlib import Path
+
+from metafeatures.errors import InputError
+
+from ..checks.examine import examine
+from ..checks.runner import MEMORY_LIMIT, TIME_LIMIT
+from ..reference import load_reference
+from ..trials.examination import Examination
+from ..trials.feedback import FORMATS
+from ..trials.judge import Judge, Report
+from ..trials.ledger import Ledger
+from ..trials.tracks import open_judge
+from ._options import add_ledger
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help="a Python file")
+    parser.add_argument("--format", choices=FORMATS, default="table")
+    parser.add_argument(
+        "--time-limit",
+        type=float,
+        default=TIME_LIMIT,
+        metavar="SECONDS",
+        help="for one call (default: %(default)g)",
+    )
+    parser.add_argument(
+        "--memory-limit",
+        type=float,
+        default=MEMORY_LIMIT / 1e6,
+        metavar="MB",
+        help="for the process that runs the file (default: %(default)g)",
+    )
+    add_ledger(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    judge, examination = prepare(args)
+    return show(judge.judge(examination), args)
+
+
+def prepare(args: argparse.Namespace) -> tuple[Judge, Examination]:
+    """Examine the file, once it is sure that it can be judged."""
+    if not (0 < args.time_limit < math.inf and 0 < args.memory_limit < math.inf):
+        raise InputError("The time and memory limits must be positive numbers.")
+    reference, ledger = load_reference(), Ledger(args.ledger)
+    judge, memory_limit = open_judge(reference, ledger), int(args.memory_limit * 1e6)
+    return judge, examine(
+        args.path, reference, ledger, time_limit=args.time_limit, memory_limit=memory_limit
+    )
+
+
+def show(report: Report, args: argparse.Namespace) -> int:
+    """Print the report, and return the exit status."""
+    print(FORMATS[args.format](report))
+    return int(report.verdict != "accepted")

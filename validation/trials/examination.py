@@ -1,0 +1,119 @@
+"""What the untrusted stage hands to the judge: named checks and plain numbers."""
+
+import hashlib
+import json
+import keyword
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+
+from metafeatures.arrays import Matrix
+from metafeatures.errors import InputError
+
+FORMAT = 1
+
+Values: TypeAlias = Mapping[str, Mapping[str, Matrix]]
+"""Track name to output name to a value for each observation of the track."""
+
+
+def source_digest(source: bytes) -> str:
+    """The identity of a module's text, the same under either kind of line ending."""
+    return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def is_name(text: str) -> bool:
+    """Whether a contribution may have this name: a lower-case identifier of sensible length."""
+    return bool(re.fullmatch(r"[a-z][a-z0-9_]{0,63}", text)) and not keyword.iskeyword(text)
+
+
+@dataclass(frozen=True)
+class Check:
+    """A named property, and what was seen. A failure's message also says what to do."""
+
+    name: str
+    passed: bool
+    message: str
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Examination:
+    """One contribution's checks and, if it passed them all, its values on the reference.
+
+    `subject` is what it is, such as `measure` or `summary`. `seconds` is its mean time per call.
+    """
+
+    subject: str
+    name: str
+    digest: str
+    reference: str
+    checks: Sequence[Check] = ()
+    values: Values = field(default_factory=dict)
+    seconds: float = 0.0
+
+    @property
+    def conforms(self) -> bool:
+        """Whether every check passed."""
+        return all(check.passed for check in self.checks)
+
+    def to_json(self) -> str:
+        """The form in which it crosses from an untrusted machine to a trusted one."""
+        plain = {"format": FORMAT, **asdict(self), "values": encode_values(self.values)}
+        return json.dumps(plain, allow_nan=False)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """Read `to_json`'s output, trusting nothing about it."""
+        try:
+            plain = {**json.loads(text)}
+            _require(plain.pop("format") == FORMAT, f"its format is not {FORMAT}")
+            plain["checks"] = [Check(**check) for check in plain["checks"]]
+            plain["values"] = decode_values(plain["values"])
+            found = cls(**plain)
+            _require(is_name(found.subject) and type(found.name) is str, "bad subject or name")
+            _require(is_name(found.name) or not found.conforms, "bad name")
+            _require(bool(re.fullmatch("[0-9a-f]{64}", found.digest)), "bad digest")
+            _require(type(found.reference) is str, "bad reference")
+            _require(0 <= found.seconds < math.inf, "bad seconds")
+            for check in found.checks:
+                types = type(check.passed), type(check.message), type(check.line or 0)
+                _require(is_name(check.name) and types == (bool, str, int), "bad check")
+        except (
+            ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError
+        ) as error:  # fmt: skip
+            raise InputError(f"The examination is malformed: {error!s:.200}") from error
+        return found
+
+
+def encode_values(values: Values) -> dict[str, dict[str, list[float | None]]]:
+    """Values as JSON holds them: null where undefined."""
+    return {
+        track: {
+            name: [number if math.isfinite(number) else None for number in column.tolist()]
+            for name, column in columns.items()
+        }
+        for track, columns in values.items()
+    }
+
+
+def decode_values(plain: Any) -> Values:
+    """The inverse of `encode_values`. It takes numbers and nulls only."""
+    return {
+        track: {name: _column(cells) for name, cells in columns.items()}
+        for track, columns in plain.items()
+    }
+
+
+def _column(cells: Any) -> Matrix:
+    numbers = type(cells) is list and set(map(type, cells)) <= {float, int, type(None)}
+    _require(numbers, "values must be lists of numbers")
+    return np.array(cells, dtype=np.float64)
+
+
+def _require(condition: bool, complaint: str) -> None:
+    if not condition:
+        raise ValueError(complaint)

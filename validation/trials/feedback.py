@@ -1,0 +1,174 @@
+"""A report as a contributor reads it: in a terminal, as JSON, or as a comment."""
+
+import json
+import re
+import textwrap
+from collections.abc import Callable
+from dataclasses import asdict
+
+from .examination import Check
+from .judge import Report
+
+CLOSE_RESEMBLANCE = 0.9
+LONGEST_MESSAGE = 1500
+WIDTH = 100
+
+
+def all_checks(report: Report) -> list[Check]:
+    """The examination's checks, then the test of added value if it was reached."""
+    if report.verdict == "invalid":
+        return list(report.examination.checks)
+    test = Check("added_value", report.verdict == "accepted", _grounds(report))
+    return [*report.examination.checks, test]
+
+
+def advice(report: Report) -> str:
+    """What to do next."""
+    if report.verdict == "invalid":
+        return "Mend the failed checks and run the check again. Nothing was tested or charged."
+    if report.verdict == "accepted":
+        if report.precedent:
+            return "Nothing: it is in the accepted set."
+        if report.entry and report.entry.kind != "trial":
+            return "A maintainer records it as a revision, which is free."
+        return "It adds to the accepted set, and can be submitted and merged."
+    if not any(result.test.degrees_of_freedom for result in report.tracks.values()):
+        return "Measure something that varies, and that is not a rescaling of what is accepted."
+    for key, correlation in report.resembles.items():
+        if correlation >= CLOSE_RESEMBLANCE:
+            return f"It mostly repeats the {key}. Aim at what that one misses."
+    return (
+        "Aim at something that the accepted set cannot see. Small variations of one idea are "
+        "each a new trial, and lower the level for everyone."
+    )
+
+
+def as_json(report: Report) -> str:
+    """One line of JSON."""
+    examination = report.examination
+    return json.dumps(
+        {
+            "verdict": report.verdict,
+            "checks": [asdict(check) for check in all_checks(report)],
+            "p_value": report.p_value,
+            "alpha": report.alpha,
+            "subject": examination.subject,
+            "name": examination.name,
+            "digest": examination.digest,
+            "reference": examination.reference,
+            "ledger": report.ledger,
+            "tracks": {
+                track: {
+                    "p_value": result.test.p_value,
+                    **asdict(result.test),
+                    "held_out_r2_without": result.r2_without,
+                    "held_out_r2_with": result.r2_with,
+                }
+                for track, result in report.tracks.items()
+            },
+            "resembles": dict(report.resembles),
+            "seconds": examination.seconds,
+            "advice": advice(report),
+        }
+    )
+
+
+def as_table(report: Report) -> str:
+    """Plain text for a terminal."""
+    checks = all_checks(report)
+    width = max(len(check.name) for check in checks) + 2
+    rows = [
+        _hanging(
+            f"  {'ok' if check.passed else 'FAIL':6}{check.name:{width}}",
+            _tidy(check.message if check.line is None else f"Line {check.line}: {check.message}"),
+        )
+        for check in checks
+    ]
+    facts = [_hanging(f"{label + ':':16}", text) for label, text in _facts(report)]
+    title = f"{report.examination.subject} {_tidy(report.examination.name)}: {report.verdict}"
+    return "\n".join([title, "", *rows, "", *facts])
+
+
+def as_markdown(report: Report) -> str:
+    """GitHub's Markdown. Whatever a contributor could have written is set as code."""
+    examination, checks = report.examination, all_checks(report)
+    lines = [f"### {report.verdict.capitalize()}: {examination.subject} {code(examination.name)}"]
+    for check in checks:
+        if not check.passed or check.name == "added_value":
+            where = "" if check.line is None else f" at line {check.line}"
+            lines += [
+                "",
+                f"{code(check.name)} {'passed' if check.passed else '**failed**'}{where}:",
+            ]
+            # An indented block cannot be closed from inside, as a fenced one can.
+            lines += ["", textwrap.indent(_hanging("", _tidy(check.message)), "    ")]
+    passed = [code(check.name) for check in examination.checks if check.passed]
+    lines += ["", f"Passed: {', '.join(passed) or 'none'}.", ""]
+    lines += [f"- **{label}:** {text}" for label, text in _facts(report, code)]
+    return "\n".join(lines)
+
+
+FORMATS: dict[str, Callable[[Report], str]] = {
+    "table": as_table,
+    "json": as_json,
+    "markdown": as_markdown,
+}
+
+
+def code(text: str) -> str:
+    """A Markdown code span, in which markup, mentions and links are inert."""
+    text = " ".join(_tidy(text).split())
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text or not text else f"`{text}`"
+
+
+def _grounds(report: Report) -> str:
+    precedent, p_value, alpha = report.precedent, report.p_value, report.alpha
+    if precedent and precedent.kind == "prune":
+        return f"This text was accepted, then pruned: p = {p_value:.2g} against the rest."
+    if precedent and precedent.kind == "revision":
+        return "This text is on the ledger as a revision of an accepted one."
+    if alpha is None or p_value is None:
+        return "It is constant, or a combination of accepted columns. No test is charged."
+    if report.verdict == "accepted" and p_value > alpha:
+        return f"Recorded as a revision, without a trial: p = {p_value:.2g} against the rest."
+    comparison = f"p = {p_value:.2g} is {'at most' if p_value <= alpha else 'above'}"
+    earlier = " That is this text's verdict on the ledger, which stands." if precedent else ""
+    return f"{comparison} alpha = {alpha:.2g}.{earlier}"
+
+
+def _facts(report: Report, quote: Callable[[str], str] = str) -> list[tuple[str, str]]:
+    facts = [
+        (
+            track.capitalize(),
+            f"p = {result.test.p_value:.2g}; held-out R2 {result.r2_without:.3f} without it, "
+            f"{result.r2_with:.3f} with it ({result.r2_with - result.r2_without:+.3f})",
+        )
+        for track, result in report.tracks.items()
+    ]
+    if report.resembles:
+        alike = [f"{quote(key)} ({value:.2f})" for key, value in report.resembles.items()]
+        facts.append(("Most like", ", ".join(alike)))
+    if report.verdict != "invalid":
+        facts.append(("Cost", f"{report.examination.seconds * 1000:,.2f} ms a table"))
+        facts.append(("Ledger", quote(report.ledger)))
+    return [*facts, ("What to do", advice(report))]
+
+
+def _tidy(text: str) -> str:
+    """Shortened, and without what a terminal or a workflow's log would obey."""
+    text = "".join(c if c == "\n" or c.isprintable() else " " for c in text)
+    text = re.sub(r"(?<!\S):(?=:)|#(?=#\[)", r"\g<0> ", text)
+    if len(text) > LONGEST_MESSAGE:
+        text = f"{text[: LONGEST_MESSAGE // 2]} [...] {text[-LONGEST_MESSAGE // 2 :]}"
+    return text
+
+
+def _hanging(label: str, text: str) -> str:
+    room = WIDTH - len(label)
+    lines = [
+        part
+        for line in text.split("\n")
+        for part in textwrap.wrap(line, room, break_long_words=False, break_on_hyphens=False)
+    ]
+    return label + f"\n{' ' * len(label)}".join(lines)

@@ -1,0 +1,226 @@
+"""The append-only record of trials. Reading it replays it, so a ledger in hand is a sound one."""
+
+import json
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from metafeatures.errors import InputError
+
+from ..selection.investing import Investing, Rule
+from ..selection.stream import PRUNE_ABOVE
+from .examination import Values, decode_values, encode_values
+
+FORMAT = 1
+SHIPPED_LEDGER = Path(__file__).parents[1] / "ledger.jsonl"
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The first line: the reference and the settings, which hold for every trial.
+
+    `summaries` reduce vector measures from the start. The `shelved` summaries are in the catalogue
+    but not curated until a trial accepts them.
+    """
+
+    reference: str
+    rule: Rule = "foster-stine"
+    max_alpha: float = 0.01
+    directions: int | None = None
+    prune_above: float = PRUNE_ABOVE
+    summaries: Sequence[str] = ()
+    shelved: Sequence[str] = ()
+
+    @property
+    def investing(self) -> Investing:
+        """The rule that sets each trial's level."""
+        return Investing(self.rule, self.max_alpha)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A later line. `wealth` is the wealth after it, which only a trial changes.
+
+    A trial has no `alpha` when the candidate had nothing new to test, and is then free. A revision
+    puts a new digest in place of an accepted one, or restores one that was withdrawn.
+    """
+
+    kind: Literal["trial", "prune", "withdrawal", "revision"]
+    subject: str
+    name: str
+    digest: str
+    reference: str
+    wealth: float
+    verdict: Literal["accepted", "rejected"] | None = None
+    p_value: float | None = None
+    alpha: float | None = None
+    seconds: float | None = None
+    author: str | None = None
+    commit: str | None = None
+    pull_request: int | None = None
+    note: str | None = None
+
+    @property
+    def key(self) -> str:
+        """What it is about, such as `measure mean`: a measure and a summary may share a name."""
+        return f"{self.subject} {self.name}"
+
+    @property
+    def admits(self) -> bool:
+        """Whether it puts its module in the accepted set."""
+        return self.verdict == "accepted" or self.kind == "revision"
+
+
+class Ledger:
+    """A ledger file, the state that its lines lead to, and the accepted values stored beside it."""
+
+    def __init__(self, path: Path = SHIPPED_LEDGER) -> None:
+        self.path = path
+        self.entries: list[Entry] = []
+        self.accepted: dict[str, Entry] = {}
+        """By key, the line that admitted each module that is still in."""
+        self._histories: dict[tuple[str, str], list[Entry]] = {}
+        try:
+            content = path.read_bytes()
+        except OSError as error:
+            raise InputError(f"Cannot read the ledger {path}: {error.strerror}.") from error
+        self._size = len(content)
+        self._ends_a_line = content.endswith(b"\n")
+        for number, line in enumerate(content.splitlines() or [b""], 1):
+            try:
+                self._replay(json.loads(line), first=number == 1)
+            except (ValueError, TypeError, KeyError, AttributeError) as error:
+                raise InputError(f"{path}, line {number}, does not replay: {error}") from error
+
+    @classmethod
+    def create(cls, path: Path, opening: Opening) -> Self:
+        """Start a new ledger file."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(_line({"kind": "opening", **vars(opening)}))
+        return cls(path)
+
+    @property
+    def summaries(self) -> list[str]:
+        """The summaries that reduce a candidate measure."""
+        return list(dict.fromkeys([*self.opening.summaries, *self.names("summary")]))
+
+    def names(self, subject: str) -> list[str]:
+        """The accepted modules of one subject, in order of acceptance."""
+        return [entry.name for entry in self.accepted.values() if entry.subject == subject]
+
+    def history(self, key: str, digest: str) -> list[Entry]:
+        """Every line about one text of one module."""
+        return self._histories.get((key, digest), [])
+
+    def append(self, entry: Entry, values: Values | None = None) -> None:
+        """Add a line, which must follow from those before. `values` are stored first."""
+        if self.path.stat().st_size != self._size:
+            raise InputError(f"{self.path} has changed since it was read. Try again.")
+        self._vet(entry)
+        if values is not None:
+            stored = self.values_path(entry)
+            stored.parent.mkdir(exist_ok=True)
+            stored.write_bytes(_line({"values": encode_values(values)}))
+        with self.path.open("ab") as file:
+            self._size += file.write((b"" if self._ends_a_line else b"\n") + _line(vars(entry)))
+            file.flush()
+            os.fsync(file.fileno())
+        self._ends_a_line = True
+        self._apply(entry)
+
+    def remove(
+        self,
+        kind: Literal["prune", "withdrawal"],
+        key: str,
+        *,
+        p_value: float | None = None,
+        note: str | None = None,
+    ) -> Entry:
+        """Take a module out of the accepted set. Nothing is refunded."""
+        if key not in self.accepted:
+            raise InputError(f"The {key} is not in the accepted set.")
+        old = self.accepted[key]
+        identity = old.subject, old.name, old.digest, old.reference
+        entry = Entry(kind, *identity, self.account.wealth, p_value=p_value, note=note)
+        self.append(entry)
+        return entry
+
+    def values_path(self, entry: Entry) -> Path:
+        """Where the values of an accepted module are stored."""
+        name = f"{entry.subject}-{entry.name}-{entry.digest[:12]}.json"
+        return values_folder(self.path) / name
+
+    def values(self, entry: Entry) -> Values:
+        """The values on which a module was accepted."""
+        path = self.values_path(entry)
+        try:
+            return decode_values(json.loads(path.read_bytes())["values"])
+        except (OSError, ValueError, KeyError) as error:
+            raise InputError(f"Cannot read the values of the {entry.key}: {error}") from error
+
+    def _replay(self, fields: dict[str, Any], *, first: bool) -> None:
+        if (found := fields.pop("format")) != FORMAT:
+            raise InputError(f"its format is {found!r}, and this version reads format {FORMAT}")
+        if not first:
+            entry = Entry(**fields)
+            self._vet(entry)
+            self._apply(entry)
+        elif fields.pop("kind") == "opening":
+            self.opening = Opening(**fields)
+            self.account = self.opening.investing.open()
+        else:
+            raise InputError("a ledger starts with its opening line")
+
+    def _vet(self, entry: Entry) -> None:
+        """Raise unless the line is what the rules give at this point."""
+        wealth = self.account.wealth
+        if entry.reference != self.opening.reference:
+            raise InputError(f"the reference is {entry.reference}, not {self.opening.reference}")
+        if entry.kind == "trial":
+            wealth = self._vet_trial(entry)
+        elif entry.kind not in ("prune", "withdrawal", "revision") or entry.verdict is not None:
+            raise InputError(f"there is no {entry.kind!r} line with the verdict {entry.verdict}")
+        elif entry.key not in self.accepted:
+            kinds = [old.kind for old in self.history(entry.key, entry.digest)]
+            if entry.kind != "revision" or kinds[-1:] != ["withdrawal"]:
+                raise InputError(f"the {entry.key} is not in the accepted set")
+        if not math.isclose(entry.wealth, wealth):
+            raise InputError(f"the wealth is {entry.wealth}, but the rule gives {wealth}")
+
+    def _vet_trial(self, entry: Entry) -> float:
+        if self.history(entry.key, entry.digest) or entry.key in self.accepted:
+            raise InputError(f"the {entry.key} has had its trial")
+        if entry.p_value is None or not 0 <= entry.p_value <= 1:
+            raise InputError(f"{entry.p_value} is not a p-value")
+        passed = entry.alpha is not None and entry.p_value <= entry.alpha
+        if entry.verdict != ("accepted" if passed else "rejected"):
+            raise InputError(f"p = {entry.p_value} at alpha = {entry.alpha} is not {entry.verdict}")
+        if entry.alpha is None and entry.p_value == 1:
+            return self.account.wealth
+        if entry.alpha is None or not math.isclose(entry.alpha, self.account.alpha):
+            raise InputError(f"alpha is {entry.alpha}, but the rule gives {self.account.alpha}")
+        return self.account.after(passed).wealth
+
+    def _apply(self, entry: Entry) -> None:
+        if entry.kind == "trial" and entry.alpha is not None:
+            self.account = self.account.after(entry.admits)
+        if entry.admits:
+            self.accepted[entry.key] = entry
+        elif entry.kind != "trial":
+            del self.accepted[entry.key]
+        self.entries.append(entry)
+        self._histories.setdefault((entry.key, entry.digest), []).append(entry)
+
+
+def values_folder(ledger_path: Path) -> Path:
+    """The folder of accepted values that goes with a ledger file."""
+    return ledger_path.with_name(f"{ledger_path.stem}-values")
+
+
+def _line(fields: dict[str, Any]) -> bytes:
+    given = {name: value for name, value in fields.items() if value is not None}
+    return json.dumps({"format": FORMAT, **given}, allow_nan=False).encode() + b"\n"
