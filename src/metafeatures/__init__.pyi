@@ -12,4 +12,5 @@ from .extraction.intervals import extract_intervals as extract_intervals
 from .extraction.mfe import MFE as MFE
 from .extraction.single import extract as extract
 from .extraction.single import output_names as output_names
+from .extraction.trees import extract_from_tree as extract_from_tree
 from .files import ReadOptions as ReadOptions

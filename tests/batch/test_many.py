@@ -21,21 +21,22 @@ from metafeatures.running import ResultStore
 SLOW_RUN = """
 import sys, time, metafeatures as mf
 
+_, folder, store, log_path = sys.argv
+
 @mf.measure
 def slow(data: mf.Dataset) -> float:
     time.sleep(0.1)
-    with open(sys.argv[3], "a") as log:
+    with open(log_path, "a") as log:
         print(data.n_rows, file=log)
     return data.numeric.sum()
 
-table = mf.extract_many(sys.argv[1], target="label", measures=slow, store=sys.argv[2], n_jobs=1)
+table = mf.extract_many(folder, target="label", measures=slow, store=store, n_jobs=1)
 print(table["slow"].tolist())
 """
 
 
 def sums(folder):
-    frames = (pd.read_csv(path, float_precision="round_trip") for path in sorted(folder.iterdir()))
-    return [frame["x"].sum() for frame in frames]
+    return [pd.read_csv(path)["x"].sum() for path in sorted(folder.iterdir())]
 
 
 def wait_for(condition):

@@ -1,5 +1,6 @@
 """The rules for values, over the whole catalogue."""
 
+import pickle
 import random
 
 import numpy as np
@@ -86,14 +87,13 @@ def test_values_do_not_depend_on_the_thread_count(seed):
 
 
 def test_global_generators_are_left_alone():
-    before = random.getstate(), np.random.get_state()[1].tobytes(), np.random.get_state()[2]  # noqa: NPY002
+    def state():
+        return pickle.dumps((random.getstate(), np.random.get_state()))  # noqa: NPY002
+
+    before = state()
     mf.extract(*mf.load_example(), measures="all")
     mf.MFE(groups="all", random_state=3).fit(*mf.load_example()).extract(suppress_warnings=True)
-    assert before == (
-        random.getstate(),
-        np.random.get_state()[1].tobytes(),
-        np.random.get_state()[2],
-    )
+    assert state() == before
 
 
 @pytest.mark.parametrize("task", ["classification", "regression"])

@@ -273,6 +273,8 @@ class MFE:
     def _run(self, plan: Plan, data: Dataset, quiet: bool) -> dict[str, Any]:
         started = time.perf_counter()
         results = run_plan(plan, data)
+        if isinstance(by_row := results.values.get("n2"), np.ndarray):  # pymfe lists it by class.
+            results.values["n2"] = by_row[np.argsort(data.target, kind="stable")]
         self.time_extract = time.perf_counter() - started
         self.time_total = max(self.time_precomp, 0) + self.time_extract
         if not quiet:

@@ -1,0 +1,92 @@
+"""A folder of real tables through the command line, beside a pymfe loop on the same measures.
+
+    python benchmarks/folder.py [--tables 300]
+
+The tables are the first classification tasks of the reference, saved as CSV files. pymfe takes no
+gaps, so they are filled in for it. Every time is that of a whole process and its workers.
+"""
+
+import argparse
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+import psutil
+from metafeatures.validation.reference import load_reference
+from tabulate import tabulate
+
+PYMFE_LOOP = """
+import pathlib, sys, warnings, pandas as pd, threadpoolctl
+from pymfe.mfe import MFE
+warnings.simplefilter("ignore")
+threadpoolctl.threadpool_limits(1)
+for path in sorted(pathlib.Path(sys.argv[1]).iterdir()):
+    X = pd.read_csv(path)
+    y = X.pop("target").to_numpy(str)
+    X = X.fillna(X.median(numeric_only=True)).astype(object).fillna("missing")
+    try:
+        MFE(random_state=0).fit(X.to_numpy(), y).extract()
+    except Exception as error:
+        print(f"pymfe failed on {path.name}: {error!r}", file=sys.stderr)
+"""
+
+
+def write_tables(folder: Path, count: int) -> None:
+    folder.mkdir()
+    for position, task in enumerate(islice(load_reference().tables("classification"), count)):
+        task.X.assign(target=task.y).to_csv(folder / f"{position:04}.csv", index=False)
+
+
+def run(*command: object) -> tuple[float, float, float]:
+    """Wall seconds, CPU seconds, and the peak resident megabytes of the main process."""
+    started, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    process, peak = psutil.Popen([sys.executable, *map(str, command)], stdout=subprocess.DEVNULL), 0
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, process.memory_info().rss)
+        time.sleep(0.02)
+    assert process.returncode == 0
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return time.perf_counter() - started, cpu, peak / 1e6
+
+
+def ours(folder: Path, n_jobs: int) -> tuple[float, float, float]:
+    with tempfile.TemporaryDirectory() as scratch:
+        request = ["--target", "target", "--task", "classification", "--measures", "standard"]
+        output = ["--jobs", n_jobs, "--output", Path(scratch, "out.csv")]
+        return run("-m", "metafeatures", "extract", folder, *request, *output)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", type=int, default=300)
+    parser.add_argument("--without-pymfe", action="store_true")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        once, often = Path(scratch, "once"), Path(scratch, "often")
+        write_tables(once, args.tables)
+        for copy in range(5):
+            shutil.copytree(once, often / str(copy))
+            for path in (often / str(copy)).iterdir():  # Or the store would know the content.
+                path.write_text(path.read_text() + "\n" * copy)
+        rows = [
+            ["One worker", *ours(once, 1)],
+            ["Two workers", *ours(once, 2)],
+            ["One worker, five times the files", *ours(often, 1)],
+            ["Two workers, five times the files", *ours(often, 2)],
+        ]
+        if not args.without_pymfe:
+            rows.insert(0, ["pymfe loop", *run("-c", PYMFE_LOOP, once)])
+    headers = [f"{args.tables} tables", "Wall, s", "CPU, s", "Main process, MB"]
+    print(tabulate(rows, headers, "github", floatfmt=".1f"))
+
+
+if __name__ == "__main__":
+    main()
