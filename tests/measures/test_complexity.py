@@ -274,6 +274,7 @@ AWKWARD = {
     "constant in each class": ([[0], [0], [1], [1]], "aabb"),
     "gaps": ([[1, None, "u"], [None, None, "v"], [3, None, None], [5, None, "u"]], "abab"),
     "wide": (np.random.default_rng(0).normal(size=(5, 40)), "aabbc"),
+    "minute": (np.arange(12).reshape(6, 2) * 1e-200, "ababab"),
     "tiny": (np.arange(12).reshape(6, 2) * 1e-9, "ababab"),
 }
 

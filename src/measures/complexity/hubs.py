@@ -31,4 +31,4 @@ def hubs(
         raise Undefined("no row is near another of its class")
     scores = leading_eigenvector(graph)
     # Digits beyond the solver's accuracy would make equal scores differ.
-    return np.round(1 - scores / scores.max(), 9)
+    return np.round(1 - scores / float(scores.max()), 9)

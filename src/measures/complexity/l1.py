@@ -19,7 +19,7 @@ def l1(data: Dataset, *, max_iter: float = 100_000) -> Vector:
     >>> l1(Dataset([[0], [1], [4], [5]], ["a", "a", "b", "b"])).tolist()
     [0.0]
     """
-    errors = np.array(
+    errors: Vector = np.array(
         [
             (second[second > 0].sum() - first[first < 0].sum()) / (len(first) + len(second))
             for first, second in svm_decisions(data, max_iter)

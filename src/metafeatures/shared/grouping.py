@@ -1,6 +1,7 @@
 """The rows gathered by class."""
 
 import itertools
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -41,10 +42,9 @@ def class_pairs(data: Dataset) -> tuple[Integers, Integers]:
     return first.copy(), second.copy()
 
 
-@shared
-def class_deviations(data: Dataset) -> tuple[Matrix, ...]:
-    """Each class's rows less their mean."""
-    return tuple(map(deviations, class_blocks(data)))
+def class_deviations(data: Dataset) -> Iterator[Matrix]:
+    """Each class's rows less their mean, a class at a time."""
+    return map(deviations, class_blocks(data))
 
 
 @shared

@@ -1,5 +1,6 @@
 """Sums over each row's surroundings, with weights that fall as distance grows."""
 
+import functools
 import math
 from numbers import Real
 from typing import NamedTuple
@@ -52,21 +53,27 @@ def concept_sums(
     if not (isinstance(minimum, Real) and minimum > 0):
         raise InputError(f"concept_minimum must be a positive number, not {minimum!r}.")
     require_two_rows(data)
-    space, labels = unit_space(data, metric), row_labels(data)
+    # With rows sorted by class, a row's enemies among the earlier rows come before its friends.
+    labels = row_labels(data)
+    order = np.argsort(labels, kind="stable")
+    class_starts = np.searchsorted(labels[order], labels[order])
+    space = unit_space(data, metric).take(order)
     n_columns = data.numeric.shape[1]
     settings = float(smooth_alpha), float(minimum), math.sqrt(n_columns)
     # The weight at each whole distance. No metric exceeds the number of columns.
     steps = 0.5 ** (float(stepped_alpha) * np.maximum(1, np.arange(n_columns + 2)))
 
     def add_up(blocks: list[Integers]) -> Matrix:
-        sums, weights = np.zeros((5, data.n_rows)), np.empty((2, data.n_rows))
+        sums, weights = np.zeros((2, 3, data.n_rows)), np.empty(data.n_rows)
         for rows in blocks:
             distances = space.distances(rows, int(rows[-1]) + 1)
-            _add_pairs(distances, rows, labels, settings, steps, weights, sums)
+            _add_pairs(distances, rows, class_starts, settings, steps, weights, sums)
         return sums
 
-    tasks = split_rows(np.arange(data.n_rows), data.n_rows)
-    return ConceptSums(*np.sum(map_threads(data, add_up, tasks), axis=0))
+    parts = map_threads(data, add_up, split_rows(np.arange(data.n_rows), data.n_rows))
+    enemies, friends = functools.reduce(np.add, parts)[..., np.argsort(order)]
+    smooth, smooth_distance, stepped = enemies + friends
+    return ConceptSums(smooth, enemies[0], smooth_distance, stepped, enemies[2])
 
 
 @kernel
@@ -86,41 +93,35 @@ def _exp2(x: float) -> float:
 def _add_pairs(
     distances: Matrix,
     rows: Integers,
-    labels: Integers,
+    class_starts: Integers,
     settings: tuple[float, float, float],
     steps: Vector,
-    weights: Matrix,
+    weights: Vector,
     sums: Matrix,
 ) -> None:
-    """Add each pair of a row and an earlier row to the sums of both."""
+    """Add each pair of a row and an earlier row to the sums of both, as enemies or as friends."""
     smooth_alpha, minimum, diagonal = settings
     for i in range(len(rows)):
         row = rows[i]
-        label = labels[row]
-        for j in range(row):
-            distance = distances[i, j]
-            room = diagonal - distance
-            weights[0, j] = _exp2(-smooth_alpha * distance / (room if room > 0 else minimum))
-            weights[1, j] = np.ceil(distance)
+        limits = np.uint64(0), np.uint64(class_starts[row]), np.uint64(row)
+        for side in range(2):
+            others = range(limits[side], limits[side + 1])
+            for j in others:
+                distance = distances[i, j]
+                room = diagonal - distance
+                weights[j] = _exp2(-smooth_alpha * distance / (room if room > 0 else minimum))
+                sums[side, 0, j] += weights[j]
+                sums[side, 1, j] += weights[j] * distance
 
-        smooth = smooth_enemies = smooth_distance = stepped = stepped_enemies = 0.0
-        for j in range(row):
-            w, is_enemy = weights[0, j], np.float64(labels[j] != label)
-            weights[1, j] = v = steps[np.uint32(weights[1, j])]
-            smooth += w
-            smooth_enemies += w * is_enemy
-            smooth_distance += w * distances[i, j]
-            stepped += v
-            stepped_enemies += v * is_enemy
-        own = smooth, smooth_enemies, smooth_distance, stepped, stepped_enemies
-        for kind in range(5):
-            sums[kind, row] += own[kind]
-
-        # Kept apart from the running totals above, which cannot be vectorised.
-        for j in range(row):
-            w, v, is_enemy = weights[0, j], weights[1, j], np.float64(labels[j] != label)
-            sums[0, j] += w
-            sums[1, j] += w * is_enemy
-            sums[2, j] += w * distances[i, j]
-            sums[3, j] += v
-            sums[4, j] += v * is_enemy
+            # Running totals cannot be vectorised, so they have a loop of their own.
+            smooth = smooth_distance = stepped = 0.0
+            for j in others:
+                distance = distances[i, j]
+                step = steps[np.uint32(np.ceil(distance))]
+                sums[side, 2, j] += step
+                smooth += weights[j]
+                smooth_distance += weights[j] * distance
+                stepped += step
+            sums[side, 0, row] += smooth
+            sums[side, 1, row] += smooth_distance
+            sums[side, 2, row] += stepped

@@ -25,7 +25,7 @@ def nearest_rows(data: Dataset, points: Segments, metric: Metric, k: int = 1) ->
 
     def search(block: Integers) -> None:
         distances = np.zeros((len(block), n_rows))
-        starts, ends, shares = (part[block] for part in points)
+        starts, ends, shares = points.starts[block], points.ends[block], points.shares[block]
         _add_flags(space.flags, starts, ends, shares, metric.power, distances)
         fill_distances(numbers, space.flags[:0], space.form, n_rows + block, distances)
         grades = to_grades(distances)

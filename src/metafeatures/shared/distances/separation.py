@@ -54,7 +54,7 @@ def separation(data: Dataset, metric: Metric) -> Separation:
     require_two_classes(data)
     order, bounds = class_rows(data)
     counts = class_counts(data)
-    space = Space.of((unit_scaled(data) if metric.is_gower else data.numeric)[order], metric)
+    space = Space.of(unit_scaled(data) if metric.is_gower else data.numeric, metric).take(order)
     sizes = np.repeat(counts, counts)
     found = Separation(sizes, np.zeros(data.n_rows), np.full(data.n_rows, np.inf))
 

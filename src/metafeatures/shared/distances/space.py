@@ -85,6 +85,10 @@ class Space:
         factor = 1 / n_columns if metric.is_gower else 1.0
         return cls(numbers, octets.view(np.uint64).T.copy(), (metric.power, metric.root, factor))
 
+    def take(self, order: Integers) -> "Space":
+        """The same points in this order."""
+        return Space(self.numbers.take(order, axis=1), self.flags.take(order, axis=1), self.form)
+
     def distances(self, rows: Integers, stop: int | None = None) -> Matrix:
         """From each of `rows` to each point, or to those before `stop`."""
         block = np.zeros((len(rows), stop or self.numbers.shape[1]))

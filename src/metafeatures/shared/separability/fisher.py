@@ -7,8 +7,10 @@ import numpy as np
 
 from metafeatures.arrays import Matrix, Vector
 from metafeatures.dataset import Dataset
+from metafeatures.errors import Undefined
 from metafeatures.shared.discriminants import centred_class_means
-from metafeatures.shared.grouping import class_deviations, class_pairs
+from metafeatures.shared.grouping import class_blocks, class_pairs
+from metafeatures.shared.univariate import deviations
 
 NEGLIGIBLE = 1e-13
 """A variance below this share of the largest is a rounding error."""
@@ -20,53 +22,61 @@ def directional_ratios(data: Dataset) -> Vector:
     The gap is between the class means, and W is their covariance matrices averaged by size.
     """
     first, second = class_pairs(data)
-    blocks, centroids = class_deviations(data), centred_class_means(data)
+    blocks, centroids = class_blocks(data), centred_class_means(data)
     n_columns = centroids.shape[1]
 
-    @functools.cache
-    def factor(label: int) -> Matrix:
-        """A matrix F, no taller than wide, with F'F = the class's size times its covariance."""
-        rows, size = blocks[label], len(blocks[label])
-        if size > n_columns:
-            scales, roots, axes = _decompose(rows)
-            rows = (axes * roots).T * scales
-        return rows * math.sqrt(size / (size - 1))
+    def weighted_rows(label: int) -> Matrix:
+        """A matrix F for which F'F is the class's size times its covariance matrix."""
+        size = len(blocks[label])
+        return deviations(blocks[label]) * math.sqrt(size / (size - 1))
+
+    # As many of these as fit in the size of the table itself.
+    @functools.lru_cache(maxsize=max(2, data.n_rows // n_columns))
+    def products(label: int) -> Matrix:
+        rows = weighted_rows(label)
+        return rows.T @ rows
 
     ratios = np.full(len(first), np.nan)
     for pair, (a, b) in enumerate(zip(first.tolist(), second.tolist(), strict=True)):
-        if len(blocks[a]) > 1 and len(blocks[b]) > 1:
-            both, gap = np.concatenate([factor(a), factor(b)]), centroids[a] - centroids[b]
-            ratios[pair] = (len(blocks[a]) + len(blocks[b])) * _inverse_form(both, gap)
+        if len(blocks[a]) == 1 or len(blocks[b]) == 1:
+            continue
+        n_rows, gap = len(blocks[a]) + len(blocks[b]), centroids[a] - centroids[b]
+        if n_rows < n_columns:
+            form = _wide_inverse_form(np.concatenate([weighted_rows(a), weighted_rows(b)]), gap)
+        else:
+            form = _inverse_form(products(a) + products(b), gap)
+        ratios[pair] = n_rows * form
     return ratios
 
 
-def _decompose(rows: Matrix) -> tuple[Vector, Vector, Matrix]:
-    """The columns' lengths; then the singular values and right vectors with these divided out.
-
-    Equal lengths keep a column in small units from passing for a rounding error.
-    """
-    products = rows.T @ rows
+def _inverse_form(products: Matrix, gap: Vector) -> float:
+    """gap' pinv(products) gap."""
+    varies = products.diagonal() > 0
+    if not varies.all():
+        products, gap = products[varies][:, varies], gap[varies]
+    # Equal scales keep a column in small units from passing for a rounding error.
     scales = np.sqrt(products.diagonal())
-    divisors = np.where(scales > 0, scales, 1)
-    values, axes = np.linalg.eigh(products / divisors / divisors[:, None])
-    real = values > NEGLIGIBLE * values[-1]
-    return scales, np.sqrt(values[real]), axes[:, real]
+    values, axes = _principal_axes(products / scales / scales[:, None])
+    scaled = gap / scales
+    along = scaled @ axes
+    across = scaled - axes @ along
+    if across @ across > NEGLIGIBLE * (scaled @ scaled):
+        # Part of the gap lies where neither class varies, and is projected out in raw units.
+        along[:] = np.linalg.lstsq(axes * scales[:, None], gap, rcond=0)[0]
+    return float(along**2 @ (1 / values))
 
 
-def _inverse_form(factor: Matrix, gap: Vector) -> float:
-    """gap' pinv(F'F) gap."""
-    varies = factor.any(axis=0)
-    if not varies.any():
-        return 0.0
-    factor, gap = factor[:, varies], gap[varies]
-    cutoff = math.sqrt(NEGLIGIBLE)
-    if len(factor) >= len(gap):
-        scales, roots, axes = _decompose(factor)
-        scaled = gap / scales
-        along = scaled @ axes
-        across = scaled - axes @ along
-        if across @ across <= NEGLIGIBLE * (scaled @ scaled):
-            return float(np.square(along / roots).sum())
-        factor, cutoff = (axes * roots).T * scales, 0.0
-    # Part of the gap lies where neither class varies. The pseudo-inverse drops it, in raw units.
-    return float(np.square(np.linalg.lstsq(factor.T, gap, rcond=cutoff)[0]).sum())
+def _wide_inverse_form(rows: Matrix, gap: Vector) -> float:
+    """gap' pinv(rows' rows) gap, from the smaller matrix of the rows' products."""
+    values, axes = _principal_axes(rows @ rows.T)
+    along = rows @ gap @ axes / values
+    return float(along @ along)
+
+
+def _principal_axes(products: Matrix) -> tuple[Vector, Matrix]:
+    """The eigenvalues that are not zero, and their eigenvectors."""
+    if not np.isfinite(products).all():
+        raise Undefined("the values are too large to square")
+    values, axes = np.linalg.eigh(products)
+    real = values > NEGLIGIBLE * values[-1:]
+    return values[real], axes[:, real]
