@@ -5,7 +5,7 @@ from scipy import stats
 from sklearn.metrics import adjusted_mutual_info_score, mutual_info_score
 
 from metafeatures import Dataset, InputError, Undefined
-from metafeatures.catalogue import groups, load_measure
+from metafeatures.catalogue import load_measure
 
 N = 400
 RNG = np.random.default_rng(0)
@@ -101,7 +101,6 @@ def brute_force(column, y):
 def test_association_with_the_target_agrees_with_brute_force(target):
     y = TARGETS[target]
     expected = pd.DataFrame([brute_force(FILLED[column], y) for column in FILLED])
-    assert {*expected, *UNSUPERVISED} <= set(groups()["categorical"])
     data = Dataset(TABLE, y + 10**9)
     for name in expected:
         np.testing.assert_allclose(

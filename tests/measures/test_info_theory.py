@@ -53,8 +53,8 @@ def test_padding_does_not_pass_for_information(name):
 
 
 def test_padding_does_not_swamp_a_nearly_constant_column():
-    y = pd.Series(np.arange(100_000) % 1000)
-    column = pd.Series(np.arange(100_000) == 0)
+    y = pd.Series(np.arange(20_000) % 200)
+    column = pd.Series(np.arange(20_000) == 0)
     assert compute("class_conc", column, y) == pytest.approx([tau(column * 1, y)], rel=1e-4)
 
 

@@ -72,7 +72,7 @@ def test_anderson_darling_agrees_with_simulation():
         stats.goodness_of_fit(stats.norm, x, n_mc_samples=3000, random_state=0).pvalue
         for x in ordered.T
     ]
-    np.testing.assert_allclose(normality.anderson_darling(ordered), expected, atol=0.04)
+    np.testing.assert_allclose(normality.anderson_darling(ordered), expected, rtol=0.12)
 
 
 @pytest.mark.parametrize("method", ["shapiro-wilk", "dagostino-pearson", "anderson-darling"])

@@ -26,4 +26,4 @@ def cramers_v(data: Dataset) -> Vector:
     phi_squared = np.bincount(cells.column, cells.rows * cells.lift) / n - 1
     excess = phi_squared - levels * classes / (n - 1)
     most = np.minimum(levels - levels**2 / (n - 1), classes - classes**2 / (n - 1))
-    return np.sqrt(ratio(excess, most).clip(0, 1))
+    return ratio(excess.clip(0, most), most) ** 0.5

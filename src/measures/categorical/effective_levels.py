@@ -1,7 +1,5 @@
 import math
 
-import numpy as np
-
 from metafeatures import Dataset, Vector, measure
 from metafeatures.shared.levels import level_entropies
 
@@ -19,4 +17,4 @@ def effective_levels(data: Dataset) -> Vector:
     >>> effective_levels(data).tolist()
     [2.0]
     """
-    return np.exp2(level_entropies(data))
+    return 2 ** level_entropies(data)

@@ -1,7 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.levels import column_levels, level_entropies
+from metafeatures.shared.levels import column_levels, level_entropies, ratio
 
 
 @measure(range=(0, 1), reference="Pielou (1966), Journal of Theoretical Biology 13")
@@ -16,4 +16,4 @@ def level_evenness(data: Dataset) -> Vector:
     [0.9464]
     """
     sizes = column_levels(data).sizes
-    return np.minimum(level_entropies(data) / np.log2(np.maximum(sizes, 2)), 1.0)
+    return ratio(level_entropies(data), np.log2(np.maximum(sizes, 2))).clip(max=1)

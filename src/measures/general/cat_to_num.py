@@ -12,4 +12,4 @@ def cat_to_num(data: Dataset) -> float:
     0.5
     """
     require_numbers(data)
-    return data.table.codes.shape[1] / data.table.numbers.shape[1]
+    return len(data.table.levels) / (data.n_columns - len(data.table.levels))

@@ -23,6 +23,6 @@ def mad(data: Dataset, *, factor: float = 1.4826) -> Vector:
     def median_distance(ordered: Matrix) -> Vector:
         distances = np.abs(ordered - sorted_median(ordered))
         distances.sort(axis=0)
-        return factor * np.asarray(sorted_median(distances))
+        return np.asarray(factor * sorted_median(distances))
 
     return per_column(data, median_distance)

@@ -1,7 +1,5 @@
 import math
 
-import numpy as np
-
 from metafeatures import Dataset, Vector, measure
 from metafeatures.shared.column_statistics import column_variances
 
@@ -13,4 +11,4 @@ def sd(data: Dataset, *, ddof: int = 1) -> Vector:
     >>> sd(Dataset([1, 3, 5])).tolist()
     [2.0]
     """
-    return np.sqrt(column_variances(data, ddof))
+    return column_variances(data, ddof) ** 0.5

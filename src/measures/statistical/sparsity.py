@@ -18,5 +18,5 @@ def sparsity(data: Dataset, *, normalize: bool = True) -> Vector:
     """
     observed = data.n_rows - gap_counts(data)
     with np.errstate(invalid="ignore"):
-        repeats = observed / distinct_counts(data) - 1
+        repeats: Vector = observed / distinct_counts(data) - 1
         return repeats / (observed - 1) if normalize else repeats

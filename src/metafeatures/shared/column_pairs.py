@@ -50,5 +50,6 @@ def _paired_scatter(data: Dataset, max_attr_num: int | None) -> Matrix:
 
 
 def _below_diagonal(matrix: Matrix) -> Vector:
-    pairs = matrix[np.tri(len(matrix), k=-1, dtype=bool)]
-    return np.abs(pairs, out=pairs)
+    pairs: Vector = matrix[np.tri(len(matrix), k=-1, dtype=bool)]
+    np.abs(pairs, out=pairs)
+    return pairs

@@ -73,7 +73,7 @@ def equal_width_codes(data: Dataset) -> Integers:
     scaled /= np.where(spans > 0, spans, 1)
     scaled *= n_bins
     np.minimum(scaled, n_bins - 1, out=scaled)
-    return np.fmax(scaled, -1, out=scaled).astype(np.int32)
+    return np.asarray(np.fmax(scaled, -1, out=scaled), np.int32)
 
 
 def mean_class_information(data: Dataset) -> float:

@@ -45,7 +45,7 @@ def degrees_of_freedom(data: Dataset, ddof: int) -> int:
 
 def is_wide(data: Dataset) -> bool:
     """Whether the products of the rows make a smaller matrix than those of the columns."""
-    return data.numeric.shape[1] > data.n_rows
+    return len(data.numeric.T) > data.n_rows
 
 
 @shared

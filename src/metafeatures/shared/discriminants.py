@@ -1,5 +1,6 @@
 """How the classes differ in their means and covariances."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,14 @@ PERFECT_TOLERANCE = 1e-10
 class LogDeterminants(NamedTuple):
     classes: Vector
     pooled: float
+
+
+@shared
+def class_rows(data: Dataset) -> tuple[Integers, Integers]:
+    """The rows sorted by class; and where each class starts among them, and the last one ends."""
+    bounds = np.concatenate([[0], class_counts(data).cumsum()])
+    # NumPy sorts 16-bit integers in linear time, and every class number fits.
+    return data.target.astype(np.int16).argsort(kind="stable"), bounds
 
 
 @shared
@@ -59,7 +68,7 @@ def discriminant_eigenvalues(data: Dataset) -> Vector:
     squares = canonical_correlations(data) ** 2
     if squares[0] == 1:
         raise Undefined("a combination of the columns is constant within each class")
-    return squares / (1 - squares)
+    return np.asarray(squares / (1 - squares))
 
 
 def covariance_log_determinants(data: Dataset, ddof: int) -> LogDeterminants:
@@ -67,22 +76,18 @@ def covariance_log_determinants(data: Dataset, ddof: int) -> LogDeterminants:
     counts, values = class_counts(data), centred(data).values
     if counts.min() <= max(values.shape[1], ddof):
         raise Undefined("a class has too few rows for its covariance matrix to have full rank")
-    found, pooled = [], np.zeros((values.shape[1],) * 2)
-    order, starts = _class_order(data)
-    for start, count in zip(starts.tolist(), counts.tolist(), strict=True):
-        rows = deviations(values.T.take(order[start : start + count], axis=1).T)
-        covariance = rows.T @ rows / (count - ddof)
-        found.append(_log_determinant(covariance))
-        pooled += (count - 1) / (data.n_rows - len(counts)) * covariance
-    return LogDeterminants(np.array(found), _log_determinant(pooled))
-
-
-def _log_determinant(covariance: Matrix) -> float:
-    spreads = np.sqrt(covariance.diagonal())
+    order, bounds = class_rows(data)
+    covariances = np.zeros((len(counts) + 1, values.shape[1], values.shape[1]))
+    for k, (start, stop) in enumerate(pairwise(bounds.tolist())):
+        rows = deviations(values.T.take(order[start:stop], axis=1).T)
+        covariances[k] = rows.T @ rows / (len(rows) - ddof)
+        covariances[-1] += (len(rows) - 1) / (data.n_rows - len(counts)) * covariances[k]
+    spreads = np.sqrt(covariances.diagonal(axis1=1, axis2=2))
     if spreads.all():
-        variances = np.linalg.eigvalsh(covariance / spreads / spreads[:, None])
-        if variances[0] > RANK_TOLERANCE * variances[-1]:
-            return float(np.log(variances * spreads**2).sum())
+        variances = np.linalg.eigvalsh(covariances / spreads[:, None] / spreads[:, :, None])
+        if (variances[:, 0] > RANK_TOLERANCE * variances[:, -1]).all():
+            found = np.log(variances * spreads**2).sum(axis=1)
+            return LogDeterminants(found[:-1], found[-1])
     raise Undefined("a class's covariance matrix is singular")
 
 
@@ -93,14 +98,6 @@ def _principal_axes(products: Matrix) -> tuple[Vector, Matrix]:
 
 
 def _class_means(data: Dataset, columns: Matrix) -> Matrix:
-    order, starts = _class_order(data)
-    sums = np.add.reduceat(columns.T.take(order, axis=1), starts, axis=1)
-    return (sums / class_counts(data)).T
-
-
-@shared
-def _class_order(data: Dataset) -> tuple[Integers, Integers]:
-    """The rows, class by class, and where each class starts."""
-    counts = class_counts(data)
-    # NumPy sorts 16-bit integers in linear time, and every class number fits.
-    return np.argsort(data.target.astype(np.int16), kind="stable"), counts.cumsum() - counts
+    order, bounds = class_rows(data)
+    sums = np.add.reduceat(columns.T.take(order, axis=1), bounds[:-1], axis=1)
+    return np.asarray(sums / class_counts(data)).T

@@ -121,12 +121,12 @@ def _labels(data: Dataset) -> Integers:
     if len(counts) <= TARGET_BINS:
         return positions
     deciles = np.floor((counts.cumsum() - counts / 2) * TARGET_BINS / data.n_rows)
-    return np.unique(deciles, return_inverse=True)[1][positions]
+    return np.asarray(np.unique(deciles, return_inverse=True)[1][positions])
 
 
 @shared
 def _value_positions(data: Dataset) -> Integers:
-    return np.unique(varying_target(data), return_inverse=True)[1]
+    return np.asarray(np.unique(varying_target(data), return_inverse=True)[1])
 
 
 @shared

@@ -78,7 +78,7 @@ def anderson_darling(ordered: Matrix) -> Vector:
     statistic = -n - np.arange(1, 2 * n, 2) @ (log_ndtr(scores) + log_ndtr(-scores[::-1])) / n
     # The last parabola turns upwards far out in the tail.
     a = np.minimum(statistic * (1 + 0.75 / n + 2.25 / n**2), 150)
-    return np.select(
+    p_values: Vector = np.select(
         [a < 0.2, a < 0.34, a < 0.6],
         [
             1 - np.exp(-13.436 + 101.14 * a - 223.73 * a**2),
@@ -87,6 +87,7 @@ def anderson_darling(ordered: Matrix) -> Vector:
         ],
         np.exp(1.2937 - 5.709 * a + 0.0186 * a**2),
     )
+    return p_values
 
 
 def _standardise(ordered: Matrix) -> Matrix:

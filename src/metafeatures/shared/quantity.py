@@ -20,7 +20,7 @@ def sorted_target(data: Dataset) -> Vector:
 @shared
 def target_value_counts(data: Dataset) -> Integers:
     """How often each distinct value of the target occurs, from the least value up."""
-    return np.unique(sorted_target(data), return_counts=True)[1]
+    return np.asarray(np.unique(sorted_target(data), return_counts=True)[1])
 
 
 def varying_target(data: Dataset) -> Vector:
