@@ -20,6 +20,7 @@ from metafeatures.catalogue import (
     measure_entries,
     summary_entries,
 )
+from metafeatures.catalogue.frozen import frozen_sets
 from metafeatures.catalogue.standard import PYMFE_GROUPS, STANDARD_MEASURES
 from metafeatures.errors import InputError, Undefined, unknown_name
 
@@ -165,16 +166,15 @@ def _items(request: str | C | Iterable[str | C]) -> Iterator[str | C]:
 
 def _expand(item: str | Measure) -> Iterable[str | Measure]:
     """The members of a set or a group; any other valid item stands for itself."""
-    if not isinstance(item, str):
+    if not isinstance(item, str) or (name := item.partition(".")[0]) in measure_entries():
         return [item]
     ranks = [f"{name}.{RELATIVE}" for name in RANKED]
     sets = {"standard": STANDARD_MEASURES, "all": [*measure_entries(), *ranks], RELATIVE: ranks}
+    sets |= frozen_sets()
     if item == "curated":
         return curated_measures()
     if item in sets:
         return sets[item]
-    if (name := item.partition(".")[0]) in measure_entries():
-        return [item]
     if (group := item.replace("_", "-")) in groups():
         return groups()[group]
     raise unknown_name("measure", name, ["curated", *sets, *groups(), *measure_entries()])
