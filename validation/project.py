@@ -1,0 +1,75 @@
+"""A repository that takes contributions: this catalogue, or a team's feature project."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path, PurePosixPath
+from typing import Protocol
+
+from .trials.examination import Examination
+from .trials.judge import Judge
+from .trials.ledger import Ledger
+
+SETTINGS = "metafeatures.toml"
+
+
+class Project(Protocol):
+    """All that the gate's commands and workflows need to know of a repository."""
+
+    @property
+    def root(self) -> Path:
+        """The top folder, which is also that of its git repository, if it has one."""
+
+    @property
+    def patterns(self) -> Mapping[str, str]:
+        """For each subject, the glob that its modules match, such as `src/summaries/*.py`."""
+
+    @property
+    def ledger_path(self) -> Path:
+        """The ledger that is committed with the code, from which the `ledger` branch starts."""
+
+    @property
+    def examination_limit(self) -> int:
+        """The most bytes that an honest examination takes as JSON. The judge refuses more."""
+
+    def draft(self, name: str, *, group: str | None, summary: bool) -> tuple[Path, str]:
+        """Where `new` puts a module of this name, and its text. It writes nothing."""
+
+    def examine(
+        self, path: Path, ledger: Ledger, *, time_limit: float, memory_limit: int
+    ) -> Examination:
+        """Run a file's checks and compute its values, in child processes."""
+
+    def open_judge(self, ledger: Ledger) -> Judge:
+        """The judge on this ledger. It holds a write token, so it must run no contribution."""
+
+
+def find_project(start: Path | None = None) -> Project:
+    """The feature project at or above `start` (the current folder), or else the catalogue."""
+    start = (start or Path()).resolve()
+    for folder in (start, *start.parents):
+        if (folder / SETTINGS).is_file():
+            features = import_module(".features.project", __package__)
+            project: Project = features.FeatureProject(folder)
+            return project
+    from .catalogue_project import CatalogueProject
+
+    return CatalogueProject(start)
+
+
+def subject_of(project: Project, path: str) -> str | None:
+    """What a path from the root holds, such as `measure`, or None if it is no contribution."""
+    file = PurePosixPath(path)
+    for subject, pattern in project.patterns.items():
+        if len(file.parts) == len(PurePosixPath(pattern).parts) and file.match(pattern):
+            return subject if file.name != "__init__.py" else None
+    return None
+
+
+def modules(project: Project) -> dict[str, Path]:
+    """The project's contributions as they are on disk, by their keys on the ledger."""
+    return {
+        f"{subject} {path.stem}": path
+        for subject, pattern in project.patterns.items()
+        for path in sorted(project.root.glob(pattern))
+        if not path.name.startswith(("_", "."))
+    }
