@@ -1,4 +1,5 @@
 import shutil
+import sys
 import textwrap
 
 import numpy as np
@@ -9,10 +10,19 @@ from metafeatures.validation.reference import write_reference
 from metafeatures.validation.trials.founding import found_ledger
 
 from metafeatures.catalogue import measure_entries
-from metafeatures.metadataset import MetaDataset, TaskTable
-from metafeatures.metadataset.metadataset import MeasureColumns
+from metafeatures.metadataset import MeasureColumns, MetaDataset, TaskTable
 
 N_TASKS = 150
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _cached_bytecode(tmp_path_factory):
+    """These tests start many processes, which would each compile pandas if caching is off."""
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.dont_write_bytecode:
+            patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.getbasetemp() / "bytecode"))
+        yield
 
 
 def _table(rng, index):

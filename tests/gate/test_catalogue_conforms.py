@@ -12,5 +12,6 @@ ENTRIES = [*measure_entries().values(), *summary_entries().values()]
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: f"{entry.group}/{entry.name}")
 def test_conformity_and_determinism(entry, children):
     checks = check_contract(Candidate(entry.path, *children))
-    assert [f"{check.name}: {check.message}" for check in checks if not check.passed] == []
+    failed = [f"{check.name}: {check.message}" for check in checks if not check.passed]
+    assert not failed, "\n".join(failed)
     assert checks[-1].name == "deterministic_across_processes"

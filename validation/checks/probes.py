@@ -95,7 +95,8 @@ def _tables() -> dict[str, tuple[pd.DataFrame, Vector | None, Task]]:
         tables[f"{name} (regression)"] = frame, y, "regression"
         tables[f"{name} (no target)"] = frame, None, "unsupervised"
     rows = np.arange(len(table))
-    return tables | {
+    return {
+        **tables,
         "two classes": (table, rows % 2.0, "classification"),
         "one class": (table, rows * 0.0, "classification"),
         "a class of one row": (table, np.where(rows == 0, 2.0, rows % 2), "classification"),

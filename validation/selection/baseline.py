@@ -75,7 +75,8 @@ class Baseline:
         )
 
     def _unexplained(self, columns: Matrix) -> Matrix:
-        return columns - self._basis @ (self._basis.T @ columns)
+        fitted: Matrix = self._basis @ (self._basis.T @ columns)
+        return columns - fitted
 
     def _evidence(
         self, candidate: Matrix, residuals: Matrix, leverage: Matrix, free_rows: int

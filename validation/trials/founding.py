@@ -23,10 +23,8 @@ PRUNE_ABOVE = 0.1
 
 def founding_order(tracks: Mapping[str, MetaDataset]) -> dict[str, float]:
     """Each stored measure's seconds, by declared cost and then by time. No score plays a part."""
-    timings = pd.DataFrame({name: track.seconds for name, track in tracks.items()})
-    seconds = {
-        name: float(timings.loc[name].max()) for name in measure_entries() if name in timings.index
-    }
+    timings = pd.concat([track.seconds for track in tracks.values()], axis=1).max(axis=1)
+    seconds = {name: float(timings[name]) for name in measure_entries() if name in timings}
     order = sorted(seconds, key=lambda name: (COSTS.index(load_measure(name).cost), seconds[name]))
     return {name: seconds[name] for name in order}
 

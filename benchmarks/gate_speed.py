@@ -1,0 +1,68 @@
+"""The gate's CPU time: a check, a stream, a large test and a long ledger.
+
+Usage: OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/gate_speed.py
+"""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from metafeatures.validation import added_value, stream_select
+from metafeatures.validation.trials.ledger import FORMAT, Entry, Ledger, Opening
+
+rng = np.random.default_rng(0)
+
+
+@contextmanager
+def timed(label):
+    """CPU time includes child processes."""
+    before = os.times()
+    yield
+    spent = np.subtract(os.times(), before)
+    print(f"{label}: {spent[:4].sum():.1f} s of CPU, {spent[4]:.1f} s of wall time")
+
+
+def command(*arguments, folder):
+    line = [sys.executable, "-m", "metafeatures", *arguments]
+    return subprocess.run(line, cwd=folder, capture_output=True, text=True).stdout
+
+
+def write_long_ledger(path, n_trials):
+    account = Ledger.create(path, Opening("any")).account
+    with path.open("a") as file:
+        for index in range(n_trials):
+            alpha, account = account.alpha, account.after(False)
+            identity = "measure", f"m{index}", f"{index:064x}", "any"
+            entry = Entry("trial", *identity, account.wealth, "rejected", 0.5, alpha)
+            print(json.dumps({"format": FORMAT, **vars(entry)}), file=file)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        command("new", "cheap", folder=folder)
+        with timed("check of a cheap measure"):
+            assert "held-out" in command("check", "cheap.py", folder=folder)
+        write_long_ledger(Path(folder, "long.jsonl"), 10_000)
+        with timed("ledger --verify, 10,000 trials"):
+            assert "Verified" in command("ledger", "--verify", "--ledger=long.jsonl", folder=folder)
+
+    blocks = rng.normal(size=(300, 3000, 6))
+    y = blocks[::8, :, 0].sum(axis=0) + rng.normal(size=3000)
+    with timed("stream_select, 300 six-column candidates (38 real), 3,000 rows"):
+        stream_select({f"c{index}": block for index, block in enumerate(blocks)}, y)
+
+    accepted = rng.normal(size=(1_000_000, 50))
+    y = accepted.sum(axis=1) + rng.normal(size=len(accepted))
+    with timed("added_value, 50 accepted columns, 1,000,000 rows"):
+        added_value(rng.normal(size=len(y)), accepted, y)
+    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB")
+
+
+if __name__ == "__main__":
+    main()
