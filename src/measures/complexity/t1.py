@@ -1,3 +1,5 @@
+import numpy as np
+
 from metafeatures import Dataset, InputError, measure
 from metafeatures.shared.classes import require_two_classes
 from metafeatures.shared.distances.space import read_metric
@@ -38,11 +40,11 @@ def t1(
     distance = read_metric(metric, p)
     radii = sphere_radii(data, distance)
     covered = covered_rows(data, distance, radii, whole=agglomeration_reference == "whole")
-    order = sorted(covered, key=lambda row: (-radii[row], row))
-    if agglomeration_metric == "mass":
-        order.sort(key=lambda row: -covered[row].bit_count())
+    rows = np.array(list(covered), int)
+    masses = np.array([bits.bit_count() for bits in covered.values()], int)
+    order = np.lexsort([rows, -radii[rows], -masses * (agglomeration_metric == "mass")])
     absorbed = 0
-    for row in order:
+    for row in rows[order].tolist():
         if not absorbed >> row & 1:
             absorbed |= covered[row]
     return 1 - absorbed.bit_count() / data.n_rows

@@ -8,7 +8,7 @@ import numpy as np
 
 from metafeatures.arrays import Integers, Matrix, Vector
 from metafeatures.dataset import Dataset
-from metafeatures.errors import InputError
+from metafeatures.errors import InputError, Undefined
 from metafeatures.shared.distances.bits import Words, count_bits
 from metafeatures.shared.distances.neighbours import nearest_limits, row_labels, visit_neighbours
 from metafeatures.shared.distances.space import Grades, Metric, map_blocks
@@ -75,8 +75,8 @@ def leading_eigenvector(graph: Graph) -> Vector:
     for _ in range(LANCZOS_RESTARTS):
         vector, converged = _lanczos(graph, vector)
         if converged:
-            break
-    return np.abs(vector)[graph.vertices]
+            return np.abs(vector)[graph.vertices]
+    raise Undefined("the graph's top eigenvalues are too close to tell apart")
 
 
 def _lanczos(graph: Graph, start: Vector) -> tuple[Vector, bool]:
