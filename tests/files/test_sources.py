@@ -224,6 +224,20 @@ def test_excel_sheet_is_chosen_where_several_hold_tables(read, cells):
         read(data, "t.xlsx", sheet="tests")
 
 
+def test_opendocument(read, cells):
+    pytest.importorskip("python_calamine")
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in SHEET
+    )
+    members = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": f'<table:table table:name="data">{rows}</table:table>',
+    }
+    assert cells(read(zipped(members), "t.ods")) == TABLE
+
+
 def test_excel_refusals(read, monkeypatch):
     with pytest.raises(InputError, match="no table"):
         read(workbook(data=[]), "t.xlsx")

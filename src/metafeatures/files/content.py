@@ -22,7 +22,7 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 
 class Text(NamedTuple):
     data: bytes
-    """UTF-8 with no byte-order mark, where every line ends in one line feed."""
+    """UTF-8 with no byte-order marks, where every line ends in one line feed."""
     encoding: str
     notes: list[str]
 
@@ -72,13 +72,13 @@ def _unzip(path: Path) -> tuple[bytes, str]:
 
 def decode(data: bytes, encoding: str | None) -> Text:
     """The text of a file, in the given encoding or else in the one that it appears to have."""
-    notes = []
+    notes: list[str] = []
     if encoding is None and data.isascii() and b"\0" not in data:
         encoding = "utf-8"  # Most tables are ASCII, and importing a detector outlasts reading them.
     else:
         encoding = encoding or _detect(data, notes)
         try:
-            data = data.decode(encoding).removeprefix("\ufeff").encode()
+            data = data.decode(encoding).replace("\ufeff", "").encode()
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise InputError(f"Line {line} is not {encoding} text. Set --encoding.") from error

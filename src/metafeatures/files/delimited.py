@@ -92,9 +92,9 @@ def _parse(
 ) -> dict[int, "pd.Series[Any]"]:
     """Each column: as numbers if it is among `plain` and holds only numbers, else as raw text."""
     positions = range(len(layout.headings))
-    markers = sorted(gaps)
 
     def read(numeric: set[int], wanted: list[int] | None = None) -> dict[int, "pd.Series[Any]"]:
+        markers: dict[Any, list[str]] = dict.fromkeys(numeric, sorted(gaps))
         frame = pd.read_csv(
             BytesIO(layout.body),
             sep=separator,
@@ -102,7 +102,7 @@ def _parse(
             names=positions,
             usecols=wanted,
             dtype={position: object for position in positions if position not in numeric},
-            na_values=dict.fromkeys(numeric, markers),
+            na_values=markers,
             keep_default_na=False,
             skipinitialspace=True,
             skip_blank_lines=False,

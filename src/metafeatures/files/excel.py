@@ -53,12 +53,12 @@ def _choose_sheet(book: "CalamineWorkbook", name: str | None) -> tuple["Calamine
     if name is not None:
         if name not in book.sheet_names:
             raise unknown_name("sheet", name, book.sheet_names)
-        return book.get_sheet_by_name(name), []
+        return _load(book, name), []
 
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     sheets = [
-        book.get_sheet_by_name(each.name)
+        _load(book, each.name)
         for each in book.sheets_metadata
         if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
     ]
@@ -71,6 +71,15 @@ def _choose_sheet(book: "CalamineWorkbook", name: str | None) -> tuple["Calamine
         raise InputError(f"Several sheets hold tables: {names}. Choose one with --sheet.")
     rest = [name for name in book.sheet_names if name != largest.name]
     return largest, [f"Read sheet {largest.name!r}, not {', '.join(map(repr, rest))}."] * bool(rest)
+
+
+def _load(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument.
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _fill_merged(sheet: "CalamineSheet", rows: list[list[Any]]) -> list[str]:

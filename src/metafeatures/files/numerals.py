@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 MARKS = (".", ",")
+ENOUGH_VOTES = 25
 # A minus sign, a curly apostrophe, unbreakable spaces, and the full-width ,-./0-9.
 SPELLINGS = str.maketrans("\u2212\u2019\u00a0\u202f", "-'  ") | {
     0xFEE0 + code: code for code in range(ord(","), ord("9") + 1)
@@ -59,7 +60,7 @@ def split_unit(cell: str) -> tuple[str, str]:
 
 def is_number(cell: str) -> bool:
     """Whether a cell is a number with either decimal mark."""
-    return any(parse_number(cell, mark) is not None for mark in MARKS)
+    return parse_number(cell, ".") is not None or parse_number(cell, ",") is not None
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
@@ -75,6 +76,6 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
             fitting = [mark for mark in MARKS if parse_number(number, mark) is not None]
             if len(fitting) == 1:
                 votes.update(fitting)
-                if votes.total() == 100:
+                if votes.total() == ENOUGH_VOTES:
                     break
     return max(MARKS, key=votes.__getitem__) if votes else None
