@@ -12,6 +12,7 @@ from numpy import uint64
 
 from metafeatures.arrays import Integers, Matrix, Vector
 from metafeatures.shared.kernels import kernel
+from metafeatures.shared.subroutines import subroutine
 
 LEAF_SIZE = 30
 
@@ -46,7 +47,7 @@ def search(
     )
 
 
-@kernel
+@subroutine
 def squared_distance(points: Matrix, a: int, b: int) -> float:
     total = 0.0
     for column in range(points.shape[1]):
@@ -76,7 +77,8 @@ def _search(
     A node is split when it is first entered, so few queries build little of the tree.
     """
     spans[1, 1] = len(rows)
-    _enclose(points, rows, spans, boxes, np.int64(1))
+    stack[0] = 1
+    _enclose(points, rows, spans, boxes, stack[0])
     for query in queries:
         is_listed = 0 < counts[query] <= shortlists.shape[1]
         if is_listed:
@@ -114,7 +116,7 @@ def _search(
             height += 2
 
 
-@kernel
+@subroutine
 def _enclose(points: Matrix, rows: Integers, spans: Integers, boxes: Matrix, node: int) -> None:
     for column in range(points.shape[1]):
         boxes[node, 0, column], boxes[node, 1, column] = np.inf, -np.inf
@@ -126,7 +128,7 @@ def _enclose(points: Matrix, rows: Integers, spans: Integers, boxes: Matrix, nod
             boxes[node, 1, column] = x if x > high else high
 
 
-@kernel
+@subroutine
 def _split(
     points: Matrix, rows: Integers, spans: Integers, boxes: Matrix, keys: Vector, node: int
 ) -> None:
@@ -146,40 +148,43 @@ def _split(
         _enclose(points, rows, spans, boxes, child)
 
 
-@kernel
+@subroutine
 def _select(keys: Vector, rows: Integers, start: int, wanted: int, end: int) -> None:
     """Quickselect by key, then row: Hoare's partition about a median of three, moved to the front.
 
     The rows end up where `std::nth_element` of the GNU C++ library leaves them.
     """
-
-    def before(i: int, j: int) -> bool:
-        a, b = keys[uint64(i)], keys[uint64(j)]
-        return bool((a < b) | ((a == b) & (rows[uint64(i)] < rows[uint64(j)])))
-
-    def swap(i: int, j: int) -> None:
-        keys[uint64(i)], keys[uint64(j)] = keys[uint64(j)], keys[uint64(i)]
-        rows[uint64(i)], rows[uint64(j)] = rows[uint64(j)], rows[uint64(i)]
-
     while end - start > 3:
         low, middle, high = start + 1, (start + end) // 2, end - 1
-        if before(middle, low):
+        if _before(keys, rows, middle, low):
             low, middle = middle, low
-        if before(high, middle):
-            middle = low if before(high, low) else high
-        swap(start, middle)
+        if _before(keys, rows, high, middle):
+            middle = low if _before(keys, rows, high, low) else high
+        _swap(keys, rows, start, middle)
         low, high = start + 1, end - 1
         while True:
-            while before(low, start):
+            while _before(keys, rows, low, start):
                 low += 1
-            while before(start, high):
+            while _before(keys, rows, start, high):
                 high -= 1
             if low >= high:
                 break
-            swap(low, high)
+            _swap(keys, rows, low, high)
             low, high = low + 1, high - 1
         start, end = (low, end) if low <= wanted else (start, low)
     for unsorted in range(start + 1, end):
         for position in range(unsorted, start, -1):
-            if before(position, position - 1):
-                swap(position, position - 1)
+            if _before(keys, rows, position, position - 1):
+                _swap(keys, rows, position, position - 1)
+
+
+@subroutine
+def _before(keys: Vector, rows: Integers, i: int, j: int) -> bool:
+    a, b = keys[uint64(i)], keys[uint64(j)]
+    return bool((a < b) | ((a == b) & (rows[uint64(i)] < rows[uint64(j)])))
+
+
+@subroutine
+def _swap(keys: Vector, rows: Integers, i: int, j: int) -> None:
+    a, b = uint64(i), uint64(j)
+    keys[a], keys[b], rows[a], rows[b] = keys[b], keys[a], rows[b], rows[a]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.arrays import Integers, Mask, Matrix, Vector
 from metafeatures.shared.kernels import kernel
 from metafeatures.shared.landmarks.folds import Folds
 from metafeatures.shared.landmarks.kd_tree import Shortlists, search, squared_distance
@@ -22,16 +22,21 @@ def nearest_neighbour(folds: Folds, columns: Integers | None = None) -> Predicti
     Of rows at the same distance, the one that scikit-learn's k-d tree meets first is taken.
     """
     X, target, of_row = folds.data.numeric, folds.data.target, folds.of_row
-    points = np.array(X, order="C") if columns is None else None
+    points = np.array(X if columns is None else X[:, :0], order="C")
     nearest, unsettled = np.zeros(len(X), np.int64), np.ones(len(X), bool)
     known = Shortlists(np.full(len(X), np.inf), np.zeros(len(X), np.int64), nearest[:, None])
-    if points is not None and X.shape[1] > MAX_TREE_COLUMNS:
+    if columns is None and X.shape[1] > MAX_TREE_COLUMNS:
         # A tree prunes little among many columns, so it is left only the ties that matter.
         known = _shortlists(points, of_row)
-        nearest = known.rows[:, 0].copy()
+        nearest[:] = known.rows[:, 0]
         listed = np.arange(SHORTLIST_LENGTH) < known.counts[:, None]
         unsettled = (listed & (target[known.rows] != target[nearest, None])).any(axis=1)
         unsettled |= known.counts > SHORTLIST_LENGTH
+    elif columns is not None:
+        for column in set(columns.tolist()):
+            adjacent, is_tied = _adjacent(X[:, column], of_row)
+            uses_it = columns[of_row] == column
+            nearest[uses_it], unsettled[uses_it] = adjacent[uses_it], is_tied[uses_it]
 
     def settle(fold: int) -> None:
         queries = np.flatnonzero(unsettled & (of_row == fold))
@@ -42,6 +47,23 @@ def nearest_neighbour(folds: Folds, columns: Integers | None = None) -> Predicti
     if unsettled.any():
         folds.map(settle)
     return Predictions(target[nearest])
+
+
+def _adjacent(values: Vector, of_row: Integers) -> tuple[Integers, Mask]:
+    """Along one column, the nearest row of another fold, and whether others may be as near."""
+    order = values.argsort()
+    line = np.concatenate([[-np.inf] * 2, values[order], [np.inf] * 2])
+    # The candidates stand just outside each run of rows from one fold.
+    edges = np.flatnonzero(np.diff(of_row[order], prepend=-1, append=-1))
+    below, above = edges[:-1].repeat(np.diff(edges)) + 1, edges[1:].repeat(np.diff(edges)) + 2
+    beyond_below, to_below, to_above, beyond_above = (
+        (line[places] - line[2:-2]) ** 2 for places in (below - 1, below, above, above + 1)
+    )
+    nearest, is_tied = np.empty_like(order), np.empty(len(order), bool)
+    nearest[order] = order.take(np.where(to_below < to_above, below, above) - 2, mode="clip")
+    runner_up = np.minimum(np.maximum(to_below, to_above), np.minimum(beyond_below, beyond_above))
+    is_tied[order] = np.minimum(to_below, to_above) == runner_up
+    return nearest, is_tied
 
 
 def _shortlists(points: Matrix, of_row: Integers) -> Shortlists:

@@ -10,7 +10,8 @@ from metafeatures.shared.landmarks.folds import Folds
 from metafeatures.shared.landmarks.scores import Predictions
 from metafeatures.shared.memo import shared
 from metafeatures.shared.trees.columns import SplitColumns, split_columns
-from metafeatures.shared.trees.growing import COLUMN, HIGH, LABEL, LEAF, LOW, grow
+from metafeatures.shared.trees.growing import COLUMN, HIGH, LABEL, LOW, grow
+from metafeatures.shared.trees.splits import LEAF
 
 
 def column_rankings(folds: Folds) -> Integers:

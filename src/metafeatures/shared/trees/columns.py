@@ -8,6 +8,7 @@ from metafeatures.arrays import Integers, Mask, Matrix
 from metafeatures.dataset import Dataset
 from metafeatures.shared.kernels import kernel
 from metafeatures.shared.memo import shared
+from metafeatures.shared.subroutines import subroutine
 
 ROW_BITS = 32
 ROW_MASK = 2**ROW_BITS - 1
@@ -53,7 +54,7 @@ def split_columns(data: Dataset, only: int | None = None) -> SplitColumns:
     return SplitColumns(values, slots, rounded, lists, mark_starts, marks.astype(np.uint32))
 
 
-@kernel
+@subroutine
 def apart(low: float, high: float, rounded: bool) -> bool:
     """Whether a split may fall between two values."""
     if rounded:

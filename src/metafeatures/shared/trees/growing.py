@@ -15,13 +15,13 @@ from metafeatures.arrays import Integers, Mask, Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.shared.kernels import kernel
 from metafeatures.shared.memo import shared
-from metafeatures.shared.trees.columns import ROW_BITS, ROW_MASK, SplitColumns, apart
+from metafeatures.shared.subroutines import subroutine
+from metafeatures.shared.trees.columns import ROW_MASK, SplitColumns
+from metafeatures.shared.trees.splits import LEAF, best_split, draw_columns, tally_marks
 
-LEAF = -1
 UNLIMITED = 2**31
 # The rows of the table of nodes. LOW and HIGH are the data rows on either side of the split.
 COLUMN, DEPTH, SIZE, LABEL, RIGHT_CHILD, LOW, HIGH = range(7)
-NEARLY = 1 - 1e-12
 
 
 class Grown(NamedTuple):
@@ -40,7 +40,7 @@ def grow(data: Dataset, columns: SplitColumns, training: Mask, max_depth: int = 
     """The tree of the rows in `training`."""
     n_columns, n_lists, n_rows = len(columns.slots), len(columns.lists), data.n_rows
     nodes = np.empty((min(2 * n_rows, 2 ** min(max_depth + 1, 32)), 7), np.int64)
-    gains = np.zeros(n_columns)
+    gains, width = np.zeros(n_columns), max(len(data.classes), 1)
     n_nodes = _grow(
         *columns,
         _whole_targets(data),
@@ -52,6 +52,11 @@ def grow(data: Dataset, columns: SplitColumns, training: Mask, max_depth: int = 
         nodes,
         np.empty(len(nodes)),
         gains,
+        np.empty((3, width), np.int64),
+        np.empty((width + 1, n_columns - n_lists), np.int64),
+        np.empty((2, n_columns), np.int64),
+        np.empty(n_rows, np.int8),
+        np.empty((min(n_rows, max_depth) + 1, 4), np.int64),
     )
     return Grown(nodes[:n_nodes].T, gains)
 
@@ -89,10 +94,18 @@ def _grow(
     nodes: Integers,
     impurities: Vector,
     gains: Vector,
+    tallies: Integers,
+    marked: Integers,
+    orders: Integers,
+    goes_left: Integers,
+    waiting: Integers,
 ) -> int:
     """Fill in `nodes` and `gains`, and count the nodes. No classes means regression.
 
-    `lists` has two more rows than `all_lists`: the plain row numbers, and spare room.
+    The other arrays after `max_depth` are working space. `lists` has two more rows than
+    `all_lists`: the plain row numbers, and spare room. A tally is a count for each class, or one
+    sum of targets. `marked` holds a tally and then a size for each 0/1 column. `waiting` holds the
+    right children that are still to be grown.
     """
     n_columns, n_rows = values.shape
     plain = len(all_lists)
@@ -105,19 +118,12 @@ def _grow(
             lists[slot, uint64(n_training)] = entry
             n_training += training[entry & ROW_MASK]
 
-    # A tally is a count for each class, or else one sum of targets.
-    width = max(n_classes, 1)
-    tallies = np.zeros((3, width), np.int64)
     total, left, present = tallies[0], tallies[1], tallies[2]
-    marked = np.zeros((width + 1, n_binary), np.int64)  # Tallies, then sizes, by 0/1 column.
-    orders = np.zeros((2, n_columns), np.int64)
     order, constants = orders[0], orders[1]
     for column in range(n_columns):
         order[column] = column
-    goes_left = np.zeros((1, n_rows), np.int64)[0]
-    waiting = np.zeros((min(n_training, max_depth) + 1, 4), np.int64)
 
-    start = depth = n_known = n_waiting = n_nodes = np.int64(0)
+    start = depth = n_known = n_waiting = n_nodes = 0
     end = n_training
     while True:
         node, size = n_nodes, end - start
@@ -132,11 +138,11 @@ def _grow(
         if impurity > 0 and depth < max_depth:
             if n_binary:
                 rows = lists[plain, start:end]
-                _tally_marks(rows, mark_starts, marks, targets, n_classes, origin, marked)
-            state, n_constant = _draw_columns(
+                tally_marks(rows, mark_starts, marks, targets, n_classes, origin, marked)
+            state, n_constant = draw_columns(
                 values, slots, rounded, lists, marked, start, end, order, constants, n_known, state
             )
-            column, low, high = _best_split(
+            column, low, high = best_split(
                 values, slots, rounded, lists, marked, start, end, order[n_constant:],
                 targets, n_classes, origin, total, left, present[:n_present],
             )  # fmt: skip
@@ -175,10 +181,10 @@ def _grow(
             )
     for column in range(n_columns):
         gains[column] /= n_training
-    return int(n_nodes)
+    return n_nodes
 
 
-@kernel
+@subroutine
 def _describe(
     rows: Integers, targets: Integers, n_classes: int, total: Integers, present: Integers
 ) -> tuple[int, int, int, float]:
@@ -186,11 +192,12 @@ def _describe(
 
     Quantities are measured from the origin, one of the node's own, to keep their squares small.
     """
-    size, origin = len(rows), targets[rows[0]]
+    size, origin = len(rows), 0 if n_classes else targets[rows[0]]
     for k in range(len(total)):
         total[k] = 0
     squares = 0.0
     if n_classes == 0:
+        present[0] = 0
         for row in rows:
             total[0] += targets[row] - origin
             squares += float(targets[row] - origin) * (targets[row] - origin)
@@ -207,166 +214,7 @@ def _describe(
     return n_present, origin, label, 1 - squares / (size * size)
 
 
-@kernel
-def _tally_marks(
-    rows: Integers,
-    mark_starts: Integers,
-    marks: Integers,
-    targets: Integers,
-    n_classes: int,
-    origin: int,
-    marked: Integers,
-) -> None:
-    """For each 0/1 column, tally and count the rows that hold its rarer value."""
-    sizes = len(marked) - 1
-    for k in range(len(marked)):
-        for index in range(marked.shape[1]):
-            marked[k, index] = 0
-    for row in rows:
-        k, amount = (targets[row], 1) if n_classes else (0, targets[row] - origin)
-        for position in range(mark_starts[row], mark_starts[row + 1]):
-            index = marks[uint64(position)]
-            marked[k, index] += amount
-            marked[sizes, index] += 1
-
-
-@kernel
-def _draw_columns(
-    values: Matrix,
-    slots: Integers,
-    rounded: Mask,
-    lists: Integers,
-    marked: Integers,
-    start: int,
-    end: int,
-    order: Integers,
-    constants: Integers,
-    n_known: int,
-    state: int,
-) -> tuple[int, int]:
-    """Shuffle `order` as scikit-learn does at a node, since that decides between equal splits.
-
-    Constant columns end up in front, and the others behind them, the first drawn last. The
-    `n_known` that were constant in the parent use up draws too. Returns the generator's new
-    state and the number of constant columns.
-    """
-    n_redrawn, n_constant, undrawn_end = 0, n_known, len(order)
-    while undrawn_end > n_constant:
-        state ^= (state << 13) & 0xFFFFFFFF
-        state ^= state >> 17
-        state ^= (state << 5) & 0xFFFFFFFF
-        n_found = n_constant - n_known
-        n_choices = undrawn_end - n_found - n_redrawn
-        drawn = n_redrawn + int(np.uint32(state & 0x7FFFFFFF) % np.uint32(n_choices))
-        if drawn < n_known:
-            n_redrawn += 1
-            continue
-        drawn += n_found
-        column = order[drawn]
-        slot = slots[column]
-        if slot < 0:
-            varies = 0 < marked[len(marked) - 1, ~slot] < end - start
-        else:
-            lowest = values[column, lists[slot, start] & ROW_MASK]
-            varies = apart(lowest, values[column, lists[slot, end - 1] & ROW_MASK], rounded[column])
-        place = undrawn_end - 1 if varies else n_constant
-        order[drawn], order[place] = order[place], column
-        undrawn_end -= varies
-        n_constant += not varies
-    for position in range(n_known):
-        order[position] = constants[position]
-    for position in range(n_known, n_constant):
-        constants[position] = order[position]
-    return state, n_constant
-
-
-@kernel
-def _best_split(
-    values: Matrix,
-    slots: Integers,
-    rounded: Mask,
-    lists: Integers,
-    marked: Integers,
-    start: int,
-    end: int,
-    drawn: Integers,
-    targets: Integers,
-    n_classes: int,
-    origin: int,
-    total: Integers,
-    left: Integers,
-    present: Integers,
-) -> tuple[int, int, int]:
-    """The column of the first best split, and the rows whose values it falls between.
-
-    The best split has the largest sum, over its sides, of squared tallies / size. `bar` is just
-    under the largest so far, which rules out most splits without a division.
-    """
-    size = float(end - start)
-    best, bar = -np.inf, 0.0
-    best_column, low, high = LEAF, 0, 0
-    total_squares = 0
-    for k in present:
-        total_squares += total[k] * total[k]
-    for turn in range(len(drawn) - 1, -1, -1):
-        column = drawn[turn]
-        slot = slots[column]
-        if slot < 0:
-            n_left = float(marked[len(marked) - 1, ~slot])
-            on_left = on_right = 0.0
-            for k in present:
-                inside, outside = float(marked[k, ~slot]), float(total[k] - marked[k, ~slot])
-                on_left += inside * inside
-                on_right += outside * outside
-            merit = _merit(on_left, n_left, on_right, size - n_left, n_classes)
-            if merit > best:
-                best, best_column = merit, column
-                bar = NEARLY * (on_left / n_left + on_right / (size - n_left))
-            continue
-
-        for k in present:
-            left[k] = 0
-        left_sum, left_squares, right_squares, n_left = 0, 0, total_squares, 0.0
-        following = lists[slot, start]
-        for position in range(start + 1, end):
-            entry, following = following, lists[slot, uint64(position)]
-            target = targets[entry & ROW_MASK]
-            if n_classes:
-                count = left[uint64(target)]
-                left[uint64(target)] = count + 1
-                left_squares += 2 * count + 1
-                right_squares -= 2 * (total[uint64(target)] - count) - 1
-                on_left, on_right = float(left_squares), float(right_squares)
-            else:
-                left_sum += target - origin
-                inside, outside = float(left_sum), float(total[0] - left_sum)
-                on_left, on_right = inside * inside, outside * outside
-            n_left += 1
-            n_right = size - n_left
-            promising = on_left * n_right + on_right * n_left >= bar * n_left * n_right
-            if promising & ((entry ^ following) >> ROW_BITS != 0):
-                merit = _merit(on_left, n_left, on_right, n_right, n_classes)
-                below, above = entry & ROW_MASK, following & ROW_MASK
-                if merit > best and apart(
-                    values[column, below], values[column, above], rounded[column]
-                ):
-                    best, best_column, low, high = merit, column, below, above
-                    bar = NEARLY * (on_left / n_left + on_right / n_right)
-        if n_classes and best == 0:  # Both sides are pure.
-            break
-    return best_column, low, high
-
-
-@kernel
-def _merit(on_left: float, n_left: float, on_right: float, n_right: float, n_classes: int) -> float:
-    """What a split is ranked by. Rounding decides ties, so this is scikit-learn's arithmetic."""
-    if n_classes == 0:
-        return on_left / n_left + on_right / n_right
-    left_gini, right_gini = 1 - on_left / (n_left * n_left), 1 - on_right / (n_right * n_right)
-    return -n_right * right_gini - n_left * left_gini
-
-
-@kernel
+@subroutine
 def _partition(lists: Integers, slot: int, start: int, end: int, goes_left: Integers) -> None:
     """Move the left child's entries to the front of the range, keeping both sides in order."""
     spare, middle, n_right = len(lists) - 1, start, 0
