@@ -131,6 +131,8 @@ def test_dates_with_points_have_the_day_first(column, cells):
         ("5 1.234", ";", "Line 3, column 'x': '1.234' may have a decimal mark.*--decimal"),
         ("1.5 2.5 3,5", ";", "Line 4, column 'x': '3,5' does not fit.*--decimal"),
         ("1.5 about_2 3", ",", "Line 3, column 'x': 'about 2' does not fit.*--missing.*--text"),
+        ("keep keep KEEP. keep", ",", "Line 4, column 'x': 'KEEP.' looks like a slip.*--text"),
+        ("5_kg 6_kg heavy", ",", "Line 4, column 'x': 'heavy'"),
         ("1 2 1 2 l", ",", "Line 6, column 'x': 'l'"),
         ("1.5 <0.5 <0.5 2.5 3.5", ",", "Line 3, column 'x': '<0.5'"),
         ("(1.5) (2.5) 3.5", ",", r"Line 2, column 'x': '\(1.5\)'"),

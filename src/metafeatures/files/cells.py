@@ -27,6 +27,7 @@ BOOLEANS = {"true": True, "false": False}
 REGION_CODE = re.compile(r"[A-Z]{2}|EMEA|APAC|LATAM")
 STRAY_SHARE = 0.2
 FEW_LABELS = 30
+COMMON_LABEL_ROWS = 3
 
 
 class Column:
@@ -147,20 +148,15 @@ class Typist:
         strays = _strays(cells, numbers)
         fractions = [DECORATED.fullmatch(cell) for cell in cells]
         share, counts = _share(column, cells, numbers), column.counts[strays]
-        few_labels = len(cells) <= min(FEW_LABELS, len(column.codes) / 2) and counts.min() > 1
-        example = column.cells[strays.argmax()]
-        # Most cells may be numbers only but for a unit, or in a spelling that is not understood.
-        if share <= 0.5 or unit:
-            are_words = few_labels and any(map(str.isalpha, example))
-            if (
-                are_words
-                or max(share * (counts.sum() == 1), _share(column, cells, fractions)) <= 0.5
-            ):
-                return
-        elif counts.sum() > 1 and not any(fractions) and (few_labels or share < 1 - STRAY_SHARE):
-            self.notes.append(f"Read {column.name!r} as text: it has labels such as {example!r}.")
+        if max(share, _share(column, cells, fractions)) <= 0.5:
             return
-        raise self._stray_error(column, strays, "numbers")
+        few_recurring = len(cells) <= min(FEW_LABELS, len(column.codes) / 2) and counts.min() > 1
+        are_levels = few_recurring and (bool(unit) or not any(fractions))  # 0, 1, 2, 3+
+        are_codes = counts.sum() > 1 and share < 1 - STRAY_SHARE and not any(fractions)  # 17, A5
+        if not (are_levels or are_codes):
+            raise self._stray_error(column, strays, "numbers")
+        example = column.cells[strays.argmax()]
+        self.notes.append(f"Read {column.name!r} as text: it has labels such as {example!r}.")
 
     def _text(self, column: Column, gaps: frozenset[str]) -> NDArray[Any]:
         distinct = set(column.cells)
@@ -171,11 +167,23 @@ class Typist:
                 f"Kept 'NA' as a label in {column.name!r}, like its other codes. "
                 "If it is a gap, set --missing NA."
             )
-        if alike := _lookalikes(labels):
-            self.notes.append(f"Kept {_listed(alike)} as different labels in {column.name!r}.")
+        if column.name not in self.options.text and (alike := _lookalikes(labels)):
+            self._judge_lookalikes(column, alike)
         if markers := distinct & gaps - {""}:
             self.notes.append(f"Read {_listed(markers)} as a gap in {column.name!r}.")
         return column.spread([np.nan if cell in gaps else cell for cell in column.cells], object)
+
+    def _judge_lookalikes(self, column: Column, alike: set[str]) -> None:
+        """Refuse a lone misspelling of a common label, which would count as a class of its own."""
+        cells = np.array(column.cells, object)
+        counts = {label: column.counts[cells == label].sum() for label in alike}
+        rare, common = sorted(counts, key=counts.__getitem__)
+        if counts[rare] == 1 and counts[common] >= COMMON_LABEL_ROWS and len(common) > 1:
+            raise InputError(
+                f"{self._where(column, cells == rare)} looks like a slip for {common!r}. "
+                "Correct it, or keep both labels with --text."
+            )
+        self.notes.append(f"Kept {_listed(alike)} as different labels in {column.name!r}.")
 
     def ambiguous_number(self, column: Column, which: Mask) -> InputError:
         """The error for a cell such as 1,234."""

@@ -63,7 +63,7 @@ def read_delimited(data: bytes, separator: str, options: ReadOptions) -> TableFi
     }
     if decimal is None:
         floats = (cells.to_numpy() for cells in parsed.values() if cells.dtype == float)
-        has_fractions = any((np.modf(values)[0] > 0).any() for values in floats)
+        has_fractions = any((np.abs(np.modf(values)[0]) > 0).any() for values in floats)
         cells = chain.from_iterable(column.cells for column in texts.values())
         decimal = "." if has_fractions else decimal_mark(cells)
 
@@ -113,7 +113,7 @@ def _parse(
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        # Before pandas 3.1, the default precision gets a third of all floats slightly wrong.
+        # Deprecated in new pandas; without it, pandas 1.5 gets the last digits of floats wrong.
         warnings.filterwarnings("ignore", "The 'float_precision' argument")
         try:
             columns = read(set(plain))
