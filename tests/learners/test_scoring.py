@@ -64,7 +64,7 @@ def test_every_learner_learns_from_a_raw_table(untidy, task, floor):
     y = [None, *y[1:]]
     scores = cross_validated_scores(X, y, learner_panel(task), task=task, n_repeats=1)
     assert scores.shape == (1, 10)
-    assert scores.min(axis=None).min() > floor
+    assert scores.to_numpy().min() > floor
 
 
 def test_a_ready_learner_takes_the_raw_table(untidy):

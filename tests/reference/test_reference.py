@@ -115,7 +115,7 @@ def test_the_command_builds_a_reference_and_drops_scores_whose_tasks_changed(
     assert f"Reference {reference.version}" in capsys.readouterr().out
     built = reference.tracks["regression"]
     assert built.values.to_dict() == {"nr_inst": {"plm/Hedonic": 506}}
-    assert built.scores.min(axis=None).min() > 0.5
+    assert built.scores.to_numpy().min() > 0.5
 
     assert run("--step", "tasks") == 0
     assert load_reference().version == reference.version

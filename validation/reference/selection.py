@@ -63,4 +63,4 @@ def _survey(name: str) -> dict[str, Any]:
         if choice := choose_task(table, task):
             content = cut_task(table, task, choice.target, choice.dropped, choice.n_rows)
             tasks[task] = {**asdict(choice), "digest": table_digest(content)}
-    return {"sketch": asdict(sketch(table)), "cells": table.size, "tasks": tasks}
+    return {"sketch": asdict(sketch(table)), "cells": int(table.size), "tasks": tasks}

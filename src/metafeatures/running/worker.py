@@ -137,7 +137,7 @@ class Worker:
         process, self._process, self._task = self._process, None, None
         if process is None:
             return
-        if process.poll() is None:
+        if process.poll() is None and not sys.is_finalizing():  # psutil is gone by then
             with suppress(psutil.Error):
                 for descendant in psutil.Process(process.pid).children(recursive=True):
                     with suppress(psutil.Error):
