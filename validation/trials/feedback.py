@@ -32,7 +32,7 @@ def advice(report: Report) -> str:
         if report.entry and report.entry.kind != "trial":
             return "A maintainer records it as a revision, which is free."
         return "It adds to the accepted set, and can be submitted and merged."
-    if not any(result.test.degrees_of_freedom for result in report.tracks.values()):
+    if not report.is_tested:
         return "Measure something that varies, and that is not a rescaling of what is accepted."
     for key, correlation in report.resembles.items():
         if correlation >= CLOSE_RESEMBLANCE:
@@ -128,7 +128,7 @@ def _grounds(report: Report) -> str:
         return f"This text was accepted, then pruned: p = {p_value:.2g} against the rest."
     if precedent and precedent.kind == "revision":
         return "This text is on the ledger as a revision of an accepted one."
-    if alpha is None or p_value is None:
+    if alpha is None or p_value is None or not (report.is_tested or precedent):
         return "It is constant, or a combination of accepted columns. No test is charged."
     if report.verdict == "accepted" and p_value > alpha:
         return f"Recorded as a revision, without a trial: p = {p_value:.2g} against the rest."

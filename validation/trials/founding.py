@@ -57,7 +57,8 @@ def found_ledger(path: Path, reference: Reference) -> Ledger:
                 "measure", name, digest, reference.version, (), values, seconds
             )
             if judge.record(examination).verdict == "accepted":
-                judge.prune()
+                for pruned in judge.prune():
+                    judge.ledger.values_path(pruned).unlink()
         if values_folder(path).exists():
             shutil.rmtree(values_folder(path))
         values_folder(draft).replace(values_folder(path))

@@ -47,6 +47,11 @@ class Report:
     tracks: Mapping[str, TrackResult] = field(default_factory=dict)
     resembles: Mapping[str, float] = field(default_factory=dict)
 
+    @property
+    def is_tested(self) -> bool:
+        """Whether the candidate has anything that the accepted columns lack."""
+        return any(result.test.degrees_of_freedom for result in self.tracks.values())
+
 
 class Judge:
     """Judges examinations against one ledger. It never imports a contribution.
@@ -84,13 +89,11 @@ class Judge:
         blocks, rest = to_blocks(examination.values, self.tracks), self._accepted(without=key)
         evidence = rest.test(blocks)
         history = ledger.history(key, examination.digest)
-        alpha = ledger.account.alpha if evidence.n_tests else None
-        if history:  # A withdrawn acceptance comes back at the level that it has paid for.
-            alpha = history[0].alpha
-        passed = alpha is not None and evidence.p_value <= alpha
+        # A withdrawn acceptance comes back at the level that it has paid for.
+        alpha = (history[0].alpha if history else None) or ledger.account.alpha
         report = Report(
             examination,
-            "accepted" if passed else "rejected",
+            "accepted" if evidence.p_value <= alpha else "rejected",
             where,
             evidence.p_value,
             alpha,
@@ -103,9 +106,7 @@ class Judge:
         if history and history[-1].kind != "withdrawal":
             last = history[-1]
             verdict: Literal["accepted", "rejected"] = "accepted" if last.admits else "rejected"
-            return replace(
-                report, verdict=verdict, p_value=last.p_value, alpha=last.alpha, precedent=last
-            )
+            return replace(report, verdict=verdict, p_value=last.p_value, precedent=last)
         return replace(report, entry=self._entry(report, known=bool(history)))
 
     def record(
@@ -175,8 +176,8 @@ class Judge:
             revision,
             kind="trial",
             verdict="accepted" if passed else "rejected",
-            alpha=report.alpha,
-            wealth=(account if report.alpha is None else account.after(passed)).wealth,
+            alpha=report.alpha if report.is_tested else None,
+            wealth=(account.after(passed) if report.is_tested else account).wealth,
         )
 
 
