@@ -172,6 +172,7 @@ def test_awkward_tables_give_scores_or_reasons(X, y, score):
     [
         (range(9), [0, 1, 1] * 3, "one_nn", "fewer rows than the 10 folds"),
         (range(12), [0, 1] * 6, "best_node", "every class has fewer rows"),
+        (np.arange(20) * 1e300, [0, 1] * 10, "linear_discr", "too large to square"),
         ([3] * 20, [0, 1] * 10, "naive_bayes", "every column is constant"),
         ([0.1, 0.7] * 10, [0, 1] * 10, "linear_discr", "no column varies within a class"),
     ],

@@ -181,6 +181,8 @@ def _moments(data: Dataset, n_folds: int, shuffled: bool) -> Moments:
     held_out = np.bincount(cells, minlength=n_folds * n_classes).reshape(n_folds, -1)
     counts = (class_sizes - held_out)[..., None].astype(float)
     offsets, squares = training_sums(flat) / counts.clip(1), training_sums(flat * flat)
+    if not np.isfinite(squares).all():
+        raise Undefined("the values are too large to square")
     scatter = squares - counts * offsets**2
     scatter[scatter <= CANCELLATION * squares] = 0
     return Moments(rows, places, anchors, residuals, counts, offsets, scatter)
