@@ -1,11 +1,10 @@
 """Open a ledger by streaming the whole catalogue through the gate, cheapest first."""
 
+import itertools
 import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-
-import pandas as pd
 
 from metafeatures.catalogue import COSTS, load_measure, measure_entries, summary_entries
 from metafeatures.errors import InputError
@@ -17,14 +16,22 @@ from .ledger import Ledger, Opening, values_folder
 from .tracks import gate_tracks, open_judge, stored_values
 
 FIRST_SUMMARIES = ("mean", "sd")
-DIRECTIONS = None
-PRUNE_ABOVE = 0.1
+# Chosen by grouped cross-validation: benchmarks/gate_audit.py --settings.
+DIRECTIONS = 3
+PRUNE_ABOVE = 0.5
 
 
 def founding_order(tracks: Mapping[str, MetaDataset]) -> dict[str, float]:
-    """Each stored measure's seconds, by declared cost and then by time. No score plays a part."""
-    timings = pd.concat([track.seconds for track in tracks.values()], axis=1).max(axis=1)
-    seconds = {name: float(timings[name]) for name in measure_entries() if name in timings}
+    """Each measure's stored seconds, by declared cost and then by time. No score plays a part."""
+    seconds = dict.fromkeys(measure_entries(), 0.0)
+    for name, (track, meta) in itertools.product(seconds, tracks.items()):
+        if name in meta.measures:
+            seconds[name] = max(seconds[name], meta.measures[name].seconds)
+        elif meta.task in load_measure(name).tasks:
+            raise InputError(
+                f"The {track} track has no values for {name}. "
+                "Compute them with `metafeatures reference --step values`."
+            )
     order = sorted(seconds, key=lambda name: (COSTS.index(load_measure(name).cost), seconds[name]))
     return {name: seconds[name] for name in order}
 
@@ -33,11 +40,6 @@ def found_ledger(path: Path, reference: Reference) -> Ledger:
     """Write a new ledger at `path` from the reference's stored values, in place of any old one."""
     tracks = gate_tracks(reference)
     order = founding_order(tracks)
-    if missing := [name for name in measure_entries() if name not in order]:
-        raise InputError(
-            f"The reference has no values for {len(missing)} measure(s), such as {missing[0]}. "
-            "Compute them with `metafeatures reference`."
-        )
     opening = Opening(
         reference.version,
         directions=DIRECTIONS,
