@@ -13,4 +13,6 @@ from .extraction.mfe import MFE as MFE
 from .extraction.single import extract as extract
 from .extraction.single import output_names as output_names
 from .extraction.trees import extract_from_tree as extract_from_tree
+from .features import Feature as Feature
+from .features import FeaturePipeline as FeaturePipeline
 from .files import ReadOptions as ReadOptions
