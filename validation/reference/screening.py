@@ -52,8 +52,8 @@ class Choice:
 def choose_task(table: pd.DataFrame, task: str) -> Choice | None:
     """The first likely target that can be predicted, but not trivially, from the other columns."""
     usable = [name for name in table.columns if not _is_identifier(table[name])]
-    candidates: list[str] = [name for name in usable if not _CALENDAR.fullmatch(name)]
-    candidates.sort(key=lambda name: _target_priority(table[name]))
+    priority = {name: _target_priority(table[name]) for name in usable}
+    candidates = sorted((n for n in usable if not _CALENDAR.fullmatch(n)), key=priority.__getitem__)
     tried = 0
     for target in candidates:
         if tried == _TARGETS_TRIED:

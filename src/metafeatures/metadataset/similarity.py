@@ -64,22 +64,26 @@ class Neighbourhood:
 
     def place(self, values: "pd.Series[Any]") -> Placement:
         """Place a table by its values, such as those from `extract`. Other outputs are ignored."""
-        outputs = self.values.columns
-        if absent := [name for name in outputs if name not in values.index]:
-            raise InputError(f"The table's values lack the output {absent[0]!r}.")
-        ranks = self._ranks(values[outputs].to_numpy(float)[None])
-        position = self._positions(ranks)[0]
+        percentiles = self.percentiles(values)
+        position = self._positions(percentiles.to_numpy() * self._counts)
         distances = self._distances(position)
         order = np.argsort(distances, kind="stable")
         order = order[~pd.Index(self._families[order]).duplicated()]
-        percentiles = pd.Series(ranks[0] / self._counts, outputs)
         return Placement(
             nearest=pd.Series(distances[order], self.values.index[order]),
             remoteness=float((self._isolation < distances.min()).mean()),
             percentiles=percentiles,
-            outside=list(outputs[percentiles.isin([0, 1])]),
+            outside=list(percentiles.index[percentiles.isin([0, 1])]),
             position=position,
         )
+
+    def percentiles(self, values: "pd.Series[Any]") -> "pd.Series[float]":
+        """Only the `percentiles` of a table's placement."""
+        outputs = self.values.columns
+        if absent := [name for name in outputs if name not in values.index]:
+            raise InputError(f"The table's values lack the output {absent[0]!r}.")
+        ranks = self._ranks(values[outputs].to_numpy(float)[None])
+        return pd.Series(ranks[0] / self._counts, outputs)
 
     @cached_property
     def _isolation(self) -> Vector:
