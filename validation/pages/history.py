@@ -1,0 +1,84 @@
+"""Plots of the gate's wealth, and of what its accepted set is worth, over the trials."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..reference import Reference
+from ..selection.accepted import Blocks
+from ..selection.baseline import Baseline
+from ..selection.insight import held_out_r2
+from ..trials.judge import to_blocks
+from ..trials.ledger import Entry, Ledger
+from ..trials.tracks import open_judge
+from .modules import Line, numbered_lines
+from .plots import Axis, Plot
+
+MOST_FITS = 100
+STYLES = ("first", "second")
+
+
+def wealth_plot(ledger: Ledger) -> Plot:
+    """The wealth before the first trial and after each, with a dot on each acceptance."""
+    trials = [line for line in numbered_lines(ledger) if line.entry.kind == "trial"]
+    wealth = [ledger.opening.investing.open().wealth, *(line.entry.wealth for line in trials)]
+    y = Axis(0, 1.05 * max(wealth), "Wealth")
+    plot = Plot("The gate's wealth after each trial", _trial_axis(len(trials)), y)
+    plot.add_steps(np.arange(len(wealth)), wealth, STYLES[0])
+    for line in trials:
+        if line.entry.admits:
+            tip = f"Trial {line.trial}: {line.entry.name}"
+            plot.add_dot(line.trial, line.entry.wealth, "accepted", tip)
+    return plot
+
+
+def held_out_values(ledger: Ledger, reference: Reference) -> pd.DataFrame:
+    """Trial x track: the accepted set's R2 on families left out, outside the audit split.
+
+    There is a row for the start, the end, and the trials between after which the set had changed.
+    A long history is thinned to `MOST_FITS` rows.
+    """
+    targets = open_judge(reference, ledger).tracks
+    states = _accepted_sets(numbered_lines(ledger))
+    trials = list(states)
+    kept = np.unique(np.linspace(0, len(trials) - 1, MOST_FITS).round().astype(int))
+    blocks: dict[Entry, Blocks] = {}
+    rows = {}
+    for trial in (trials[index] for index in kept):
+        blocks = {e: blocks.get(e) or to_blocks(ledger.values(e), targets) for e in states[trial]}
+        rows[trial] = [
+            held_out_r2(
+                Baseline(target, {e.key: on[track] for e, on in blocks.items() if track in on}),
+                np.empty((target.n_rows, 0)),
+            )[0]
+            for track, target in targets.items()
+        ]
+    return pd.DataFrame(rows, list(targets)).T
+
+
+def value_plot(values: pd.DataFrame) -> Plot:
+    """A line for each track of `held_out_values`."""
+    y = Axis.around(1.05 * np.append(values, 0), "Held-out R²")
+    plot = Plot("The accepted set's held-out R² by trial", _trial_axis(values.index[-1]), y)
+    for index, track in enumerate(values):
+        plot.add_steps(values.index, values[track], STYLES[index % len(STYLES)])
+    return plot
+
+
+def _accepted_sets(lines: Sequence[Line]) -> dict[int, list[Entry]]:
+    states: dict[int, list[Entry]] = {0: []}
+    accepted: dict[str, Entry] = {}
+    for line in lines:
+        if line.entry.admits:
+            accepted[line.entry.key] = line.entry
+        elif line.entry.kind != "trial":
+            del accepted[line.entry.key]
+        elif line is not lines[-1]:
+            continue
+        states[line.trial] = list(accepted.values())
+    return states
+
+
+def _trial_axis(n_trials: int) -> Axis:
+    return Axis(0, max(n_trials, 5), "Trial")
