@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="worker processes (default: all cores)",
     )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -41,7 +42,8 @@ def run(args: argparse.Namespace) -> int:
     from ..reference.selection import TASK_TYPES
 
     folder, steps = reference_folder(), args.step or STEPS
-    options = BuildOptions(cache_folder() / "reference.sqlite", args.jobs, force=args.force)
+    store = cache_folder() / "reference.sqlite"
+    options = BuildOptions(store, args.jobs, force=args.force, client=args.scheduler)
     known = {*TASK_TYPES} if "tasks" in steps else {*load_reference(folder).manifest}
     for track in set(args.track or ()) - known:
         raise unknown_name("track", track, sorted(known))

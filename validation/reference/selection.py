@@ -41,7 +41,7 @@ def _surveys(names: Sequence[str], options: BuildOptions) -> dict[str, Mapping[s
     with ResultStore(options.store) as store:
         stored = {} if options.force else store.get(keys.values())
         missing = [name for name in names if keys[name] not in stored]
-        outcomes = run_tasks(_survey, missing, n_jobs=options.n_jobs)
+        outcomes = run_tasks(_survey, missing, **options.workers)
         for outcome in tqdm(
             outcomes, "choosing tasks", len(missing), unit="table", disable=not options.progress
         ):

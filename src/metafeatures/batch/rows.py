@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import marshal
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -83,15 +81,7 @@ def _run(
     if workers is None:
         yield from ((job.position, _compute(job), None) for job in jobs)
         return
-    options = dict(workers)
-    if (client := options.pop("client", None)) is not None:
-        from metafeatures.running.cluster import run_on_cluster
-
-        del options["n_jobs"]
-        running = run_on_cluster(client, _compute, jobs, **options)
-    else:
-        running = run_tasks(_compute, jobs, **options)
-    with closing(running) as outcomes:
+    with closing(run_tasks(_compute, jobs, **workers)) as outcomes:
         for outcome in outcomes:
             error = str(outcome.failure).removeprefix("InputError: ") if outcome.failure else None
             yield outcome.item.position, outcome.value, error
@@ -140,11 +130,8 @@ def _step_key(step: Step) -> str:
     return result_key(_identity(step.measure, step.arguments), reductions)
 
 
-def _identity(contribution: Contribution, arguments: dict[str, Any]) -> tuple[str, int, str]:
-    import cloudpickle
-
-    details = repr(sorted((contribution.hyperparameters | arguments).items())).encode()
-    if not contribution.in_catalogue:  # Nobody raises the version of a function in a notebook.
-        function = contribution.function
-        details += marshal.dumps(function.__code__, 2) + cloudpickle.dumps(function)
-    return contribution.name, contribution.version, hashlib.sha256(details).hexdigest()
+def _identity(contribution: Contribution, arguments: dict[str, Any]) -> tuple[str, int, str, str]:
+    settings = repr(sorted((contribution.hyperparameters | arguments).items()))
+    # Nobody raises the version of a function in a notebook, so its code stands in for that.
+    code = "" if contribution.in_catalogue else contribution.digest()
+    return contribution.name, contribution.version, settings, code

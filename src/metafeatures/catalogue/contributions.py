@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import functools
+import hashlib
 import inspect
+import marshal
 import math
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, get_args, overload
 
 import numpy as np
@@ -43,6 +46,17 @@ class Contribution:
         """Whether it came with the package, and so is a reviewed, versioned definition."""
         package = ("metafeatures.measures.", "metafeatures.summaries.")
         return self.function.__module__.startswith(package)
+
+    def digest(self) -> str:
+        """A digest of its module's text or, for a user's own, of its code and what that captures."""
+        if self.in_catalogue:
+            source = Path(inspect.getfile(self.function)).read_text("utf-8").encode()
+        else:
+            import cloudpickle
+
+            # Later versions of marshal write the same code differently from one run to the next.
+            source = cloudpickle.dumps(self.function) + marshal.dumps(self.function.__code__, 2)
+        return hashlib.sha256(source).hexdigest()
 
     @functools.cached_property
     def definition(self) -> str:

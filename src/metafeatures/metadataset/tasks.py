@@ -40,7 +40,8 @@ class BuildOptions:
     """How a build runs; none of it changes the results.
 
     Results go to the SQLite file ``store`` as they finish, and are taken from it on a later run
-    unless ``force`` is set. ``time_limit`` is in seconds for each table.
+    unless ``force`` is set. ``time_limit`` is in seconds for each table. ``client`` is a Dask
+    client or a scheduler's address, to run there.
     """
 
     store: str | os.PathLike[str] | None = None
@@ -48,6 +49,12 @@ class BuildOptions:
     time_limit: float | None = None
     progress: bool = True
     force: bool = False
+    client: Any = None
+
+    @property
+    def workers(self) -> dict[str, Any]:
+        """The options that are for ``run_tasks``."""
+        return {"n_jobs": self.n_jobs, "time_limit": self.time_limit, "client": self.client}
 
 
 class Request(NamedTuple):
@@ -96,7 +103,7 @@ def compute_parts(
             if missing := [part for part in versions if part not in results[table.name]]:
                 requests.append(Request(table, missing))
         for outcome in tqdm(
-            run_tasks(function, requests, n_jobs=options.n_jobs, time_limit=options.time_limit),
+            run_tasks(function, requests, **options.workers),
             desc=label,
             total=len(tables),
             initial=len(tables) - len(requests),

@@ -1,16 +1,11 @@
 """The values of a meta-dataset: every measure on every table."""
 
-import hashlib
-import inspect
-import marshal
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-import cloudpickle
 import numpy as np
 import pandas as pd
 
@@ -72,16 +67,7 @@ def add_values(
 
 def _version(step: Step) -> str:
     used = [step.measure, *(reduction.summary for reduction in step.reductions.values())]
-    return f"{step.measure.version}-{result_key(*map(_source_digest, used))[:12]}"
-
-
-def _source_digest(contribution: Contribution) -> str:
-    function = contribution.function
-    if contribution.in_catalogue:
-        source = Path(inspect.getfile(function)).read_text("utf-8").encode()
-    else:
-        source = cloudpickle.dumps(function) + marshal.dumps(function.__code__)
-    return hashlib.sha256(source).hexdigest()
+    return f"{step.measure.version}-{result_key(*map(Contribution.digest, used))[:12]}"
 
 
 def _compute(task: Task, steps: Mapping[str, Step], request: Request) -> dict[str, Any]:

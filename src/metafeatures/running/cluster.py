@@ -22,10 +22,9 @@ def run_on_cluster(
     client: Any,
     function: Callable[[Item], Value],
     items: Iterable[Item],
-    *,
-    time_limit: float | None = None,
-    memory_limit: int | None = None,
-    env: Mapping[str, str] | None = None,
+    time_limit: float | None,
+    memory_limit: int | None,
+    env: Mapping[str, str] | None,
 ) -> Generator[Outcome[Item, Value], None, None]:
     """`run_tasks` for a Dask client, or a scheduler's address. A lost worker's tasks run again."""
     distributed = require_extra("distributed", "dask")

@@ -4,10 +4,10 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import ExitStack
 from itertools import islice
-
-import joblib
+from typing import Any
 
 from metafeatures.errors import InputError
+from metafeatures.running.cluster import run_on_cluster
 from metafeatures.running.outcome import Item, Outcome, Value
 from metafeatures.running.worker import POLL_SECONDS, Worker
 
@@ -17,6 +17,7 @@ def run_tasks(
     items: Iterable[Item],
     *,
     n_jobs: int = 1,
+    client: Any = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     env: Mapping[str, str] | None = None,
@@ -26,19 +27,20 @@ def run_tasks(
     A task that raises, exits, crashes or passes ``time_limit`` (seconds) or ``memory_limit``
     (bytes) fails alone. An item is drawn only when a worker is free and the outcomes so far have
     been yielded, so ``items`` may be endless or depend on them. ``n_jobs=-1`` uses every core.
-    Closing the generator kills the workers.
+    With ``client``, a Dask client or a scheduler's address, the workers are on that cluster.
+    Closing the generator stops the work.
 
     >>> [outcome.value for outcome in run_tasks(abs, [-1, -2])]
     [1, 2]
     """
-    if n_jobs == 0:
-        raise InputError("n_jobs must be a number of workers, or -1 for one on each core; got 0.")
-    count = n_jobs if n_jobs > 0 else max(1, joblib.cpu_count() + 1 + n_jobs)
+    if client is not None:
+        yield from run_on_cluster(client, function, items, time_limit, memory_limit, env)
+        return
     waiting, wake = iter(items), threading.Event()
     with ExitStack() as stack:
         workers = [
             stack.enter_context(Worker(memory_limit=memory_limit, env=env, wake=wake))
-            for _ in range(count)
+            for _ in range(worker_count(n_jobs))
         ]
         while True:
             wake.clear()
@@ -51,3 +53,12 @@ def run_tasks(
             if not any(worker.busy for worker in workers):
                 return
             wake.wait(POLL_SECONDS)
+
+
+def worker_count(n_jobs: int) -> int:
+    """How many workers ``n_jobs`` asks for, as in scikit-learn: -1 is one on each core."""
+    from joblib import cpu_count
+
+    if n_jobs == 0:
+        raise InputError("n_jobs must be a number of workers, or -1 for one on each core; got 0.")
+    return n_jobs if n_jobs > 0 else max(1, int(cpu_count()) + 1 + n_jobs)
