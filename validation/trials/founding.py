@@ -18,7 +18,6 @@ from .tracks import gate_tracks, open_judge, stored_values
 FIRST_SUMMARIES = ("mean", "sd")
 # Chosen by grouped cross-validation: benchmarks/gate_audit.py --settings.
 DIRECTIONS = 3
-PRUNE_ABOVE = 0.5
 
 
 def founding_order(tracks: Mapping[str, MetaDataset]) -> dict[str, float]:
@@ -43,7 +42,6 @@ def found_ledger(path: Path, reference: Reference) -> Ledger:
     opening = Opening(
         reference.version,
         directions=DIRECTIONS,
-        prune_above=PRUNE_ABOVE,
         summaries=FIRST_SUMMARIES,
         shelved=[name for name in summary_entries() if name not in FIRST_SUMMARIES],
     )
