@@ -11,6 +11,7 @@ from metafeatures.errors import InputError
 from .checks.examine import examine
 from .reference import Reference, load_reference
 from .trials.examination import Examination
+from .trials.founding import found_ledger
 from .trials.judge import Judge
 from .trials.ledger import SHIPPED_LEDGER, Ledger
 from .trials.tracks import open_judge
@@ -90,3 +91,7 @@ class CatalogueProject:
     def open_judge(self, ledger: Ledger) -> Judge:
         """The judge of measures and summaries."""
         return open_judge(self.reference, ledger)
+
+    def found(self, path: Path) -> Ledger:
+        """Stream the catalogue through the gate, on the values that the reference stores."""
+        return found_ledger(path, self.reference)

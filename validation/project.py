@@ -42,6 +42,9 @@ class Project(Protocol):
     def open_judge(self, ledger: Ledger) -> Judge:
         """The judge on this ledger. It holds a write token, so it must run no contribution."""
 
+    def found(self, path: Path) -> Ledger:
+        """Write a new ledger at `path`, on which every merged module has a trial."""
+
 
 def find_project(start: Path | None = None) -> Project:
     """The feature project at or above `start` (the current folder), or else the catalogue."""
@@ -65,11 +68,11 @@ def subject_of(project: Project, path: str) -> str | None:
     return None
 
 
-def modules(project: Project) -> dict[str, Path]:
-    """The project's contributions as they are on disk, by their keys on the ledger."""
+def modules(project: Project, root: Path | None = None) -> dict[str, Path]:
+    """The contributions in the project's folder, or a copy of it, by their keys on the ledger."""
     return {
         f"{subject} {path.stem}": path
         for subject, pattern in project.patterns.items()
-        for path in sorted(project.root.glob(pattern))
+        for path in sorted((root or project.root).glob(pattern))
         if not path.name.startswith(("_", "."))
     }
