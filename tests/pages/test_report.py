@@ -63,7 +63,7 @@ def test_a_large_table_is_compared_through_a_sample(report):
     assert "Many rows." not in sampled
     whole = report("table.csv", "--target", "kind", "--max-rows", "all").text
     assert "not a like-for-like comparison" in whole
-    assert "Many rows. Rows: 3,000" in whole
+    assert "Many rows. Rows measured: 3,000" in whole
 
 
 def test_a_stranger_is_called_one(report):

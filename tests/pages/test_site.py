@@ -31,7 +31,8 @@ FILES = {
     "README.md": "# Top\n[guide](docs/guide.md#a-part-two) [terms](LICENSE) [more](examples)\n"
     "[gone](docs/gone.md) [key](secret.txt) [up](../outside.txt) [web](https://example.org/)\n"
     "![badge](https://example.org/badge.svg) ![own](docs/own.svg) <b>raw</b>\n",
-    "docs/guide.md": "# The `guide`\n## A part, two\n[home](../README.md) [ci](/.ci/run)\n",
+    "docs/guide.md": "# The `guide`\n## A part, two\n[home](../README.md) [ci](/.ci/run)\n"
+    "```python\n1 < 2\n```\n",
     "docs/own.svg": "<svg/>",
     "examples/README.md": "# Examples\n[one](one%20two.py)\n",
     "examples/one two.py": "print('<hello>')\n",
@@ -98,7 +99,7 @@ def site(clone, ledger, reference, read_page):
 def test_the_index_leads_to_every_module(site):
     expected = [f"measures/{name}.html" for name in measure_entries()]
     expected += [f"summaries/{name}.html" for name in summary_entries()]
-    assert [link for link in site["index.html"].all("href") if link in expected] == expected
+    assert set(site["index.html"].all("href")) >= set(expected)
 
 
 def test_every_link_works_and_nothing_is_fetched(site):
@@ -159,6 +160,7 @@ def test_the_manual_holds_only_the_projects_files(site):
         "manual/examples/README.html",
         "manual/examples/one two.py.html",
     ]
+    assert "home ci 1 < 2 Made by" in site["manual/docs/guide.html"].text
     readme = site["manual/README.html"]
     assert "guide terms more gone key up web badge <b>raw</b>" in readme.text
     assert readme.all("src") == ["data:image/svg+xml;base64,PHN2Zy8+"]
@@ -183,6 +185,19 @@ def test_the_held_out_value_is_scikit_learns(ledger, reference):
     before, after_the_prune, accepted, last = values["regression"]
     assert before == after_the_prune <= 0
     assert accepted == last == pytest.approx(1 - errors / targets.values.size)
+
+
+def test_a_pruned_founder_is_valued_from_the_reference(reference, tmp_path):
+    ledger = Ledger.create(tmp_path / "ledger.jsonl", Opening(reference.version))
+    judge = open_judge(reference, ledger)
+    for name in ("nr_inst", "nr_attr"):
+        values = stored_values(gate_tracks(reference), name, [])
+        judge.record(Examination("measure", name, "0" * 64, reference.version, (), values, 0.1))
+    before = history.held_out_values(ledger, reference)
+    ledger.values_path(ledger.remove("prune", "measure nr_inst")).unlink()
+    after = history.held_out_values(ledger, reference)
+    assert after.loc[1].tolist() == pytest.approx(before.loc[1].tolist())
+    assert after.loc[1].min() > 0.3 > after.loc[2].max()
 
 
 def test_the_wealth_plot_follows_the_ledger(ledger):

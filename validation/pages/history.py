@@ -1,6 +1,7 @@
 """Plots of the gate's wealth, and of what its accepted set is worth, over the trials."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from ..selection.baseline import Baseline
 from ..selection.insight import held_out_r2
 from ..trials.judge import to_blocks
 from ..trials.ledger import Entry, Ledger
-from ..trials.tracks import open_judge
+from ..trials.tracks import gate_tracks, open_judge, stored_values
 from .modules import Line, numbered_lines
 from .plots import Axis, Plot
 
@@ -39,22 +40,26 @@ def held_out_values(ledger: Ledger, reference: Reference) -> pd.DataFrame:
     There is a row for the start, the end, and the trials between after which the set had changed.
     A long history is thinned to `MOST_FITS` rows.
     """
-    targets = open_judge(reference, ledger).tracks
+    targets, tracks = open_judge(reference, ledger).tracks, gate_tracks(reference)
+
+    @cache
+    def blocks_of(entry: Entry) -> Blocks:
+        if entry in ledger.accepted.values() or ledger.values_path(entry).exists():
+            return to_blocks(ledger.values(entry), targets)
+        # Founding keeps no values of the measures that it prunes, as the reference has them.
+        return to_blocks(stored_values(tracks, entry.name, ledger.opening.summaries), targets)
+
+    def r2(accepted: list[Entry], track: str) -> float:
+        blocks = {e.key: blocks_of(e)[track] for e in accepted if track in blocks_of(e)}
+        nothing_more = np.empty((targets[track].n_rows, 0))
+        return held_out_r2(Baseline(targets[track], blocks), nothing_more)[0]
+
     states = _accepted_sets(numbered_lines(ledger))
-    trials = list(states)
-    kept = np.unique(np.linspace(0, len(trials) - 1, MOST_FITS).round().astype(int))
-    blocks: dict[Entry, Blocks] = {}
-    rows = {}
-    for trial in (trials[index] for index in kept):
-        blocks = {e: blocks.get(e) or to_blocks(ledger.values(e), targets) for e in states[trial]}
-        rows[trial] = [
-            held_out_r2(
-                Baseline(target, {e.key: on[track] for e, on in blocks.items() if track in on}),
-                np.empty((target.n_rows, 0)),
-            )[0]
-            for track, target in targets.items()
-        ]
-    return pd.DataFrame(rows, list(targets)).T
+    kept = np.unique(np.linspace(0, len(states) - 1, MOST_FITS).round().astype(int))
+    trials = np.array(list(states))[kept]
+    return pd.DataFrame(
+        {track: [r2(states[t], track) for t in trials] for track in targets}, trials
+    )
 
 
 def value_plot(values: pd.DataFrame) -> Plot:

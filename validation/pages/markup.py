@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 
-def highlight(code: str, language: str, _attributes: str = "") -> Markup:
+def highlight(code: str, language: str) -> Markup:
     """Escaped code, coloured if it is Python."""
     lexer = {"python": "python", "py": "python", "pycon": "pycon"}.get(language, "text")
     lexers, formatters = (require_extra(f"pygments.{m}", "site") for m in ("lexers", "formatters"))
@@ -34,7 +34,8 @@ def docstring_line(text: str) -> Markup:
 @cache
 def markdown_parser() -> "MarkdownIt":
     """Markdown as GitHub reads it, with the same anchors for headings."""
-    options = {"html": False, "highlight": highlight}
+    # Plain text, because Markup would escape the tags that the parser adds around it.
+    options = {"html": False, "highlight": lambda code, name, _: str(highlight(code, name))}
     parser: MarkdownIt = require_extra("markdown_it", "site").MarkdownIt("commonmark", options)
     parser.add_render_rule("table_open", lambda *_: '<div class="scroll"><table>')
     parser.add_render_rule("table_close", lambda *_: "</table></div>")

@@ -16,7 +16,8 @@ from metafeatures.arrays import Vector
 
 N_BINS = 30
 MOST_TICKS = 6
-LOG_ABOVE = 40  # The ratio of the greatest value to the least beyond which an axis is logarithmic.
+FENCE = 5  # How many interquartile ranges a histogram reaches beyond the quartiles.
+LOG_ABOVE = 40  # The ratio of greatest to least value from which an axis may be logarithmic.
 
 
 def number(value: float) -> str:
@@ -127,14 +128,8 @@ def histogram(
     known = np.array([value for value in values if math.isfinite(value)])
     if not len(known):
         return None
-    ends = np.quantile(known, [0.02, 0.98], method="nearest")
-    if math.isfinite(marker):  # Reach out to the marker, unless that would squash the bars.
-        reach = np.ptp(ends) or math.inf
-        ends = np.append(ends, np.clip(marker, ends[0] - reach, ends[1] + reach))
-    axis, n_bins = Axis.around(ends, show=show), N_BINS
-    if axis.low > 0 and axis.high > LOG_ABOVE * axis.low:
-        axis = Axis(axis.low, axis.high, log=True, show=show)
-    elif axis.high - axis.low < 2 * N_BINS and (known == known.round()).all():
+    axis, n_bins = _histogram_axis(known, marker, show), N_BINS
+    if not axis.log and axis.high - axis.low < 2 * N_BINS and _are_counts(known):
         # Counts get a bar each, since bins that straddle them would make a comb.
         axis = Axis(math.floor(axis.low) - 0.5, math.ceil(axis.high) + 0.5, show=show)
         n_bins = round(axis.high - axis.low)
@@ -144,3 +139,19 @@ def histogram(
     plot.bars = [(a, 100 / n_bins, h) for a, h in zip(edges[:-1], heights, strict=True) if h]
     plot.marker = float(axis.position(marker)) if math.isfinite(marker) else None
     return plot
+
+
+def _histogram_axis(known: Vector, marker: float, show: Callable[[float], str]) -> Axis:
+    low, q1, q3, high = np.quantile(known, [0.02, 0.25, 0.75, 0.98], method="nearest")
+    if high > LOG_ABOVE * low > 0 and q3 < high / 3:
+        ends = [low, high, np.clip(marker, low / 10, high * 10) if marker > 0 else low]
+        return Axis(min(ends), max(ends), log=True, show=show)
+    if q3 > q1:  # A long tail would squash the rest into one bar.
+        low, high = max(low, q1 - FENCE * (q3 - q1)), min(high, q3 + FENCE * (q3 - q1))
+    reach = high - low or math.inf
+    near = np.clip(marker, low - reach, high + reach) if math.isfinite(marker) else low
+    return Axis.around([low, high, near], show=show)
+
+
+def _are_counts(values: Vector) -> bool:
+    return bool((values == values.round()).all() and np.abs(values).max() < 1e12)

@@ -72,9 +72,10 @@ def report_page(source: Source, reference: Reference) -> bytes:
     """Read a table, measure it, and render its report."""
     data, table, notes = source.load()
     tracks = _tracks(reference, data.task)
-    known = pd.concat([track.values.assign(_=track.families) for track in tracks.values()])
-    known = known[~known.index.duplicated()]  # A table may be in both tracks.
-    families, known = known.pop("_"), known.dropna(axis=1, how="all")
+    known = pd.concat([track.values for track in tracks.values()])
+    once = ~known.index.duplicated()  # A table may be in both tracks.
+    known = known[once].dropna(axis=1, how="all")
+    families = pd.concat([track.families for track in tracks.values()])[once]
 
     def comparable(output: str) -> bool:
         return data.task in load_measure(output.partition(".")[0]).tasks
@@ -118,7 +119,7 @@ def report_page(source: Source, reference: Reference) -> bytes:
         },
         map=_map(space, placed, traits),
         similar=similar,
-        metric=next(iter(tracks.values())).metric,
+        usual_distance=np.sqrt(2 * space.positions.var(axis=0).sum() / len(traits)),
         curated=[_curated_row(name, values, percentiles, known) for name in curated],
     )
 
