@@ -1,3 +1,7 @@
+from .features.crossfit import select_features as select_features
+from .features.notebook import check_feature as check_feature
+from .features.notebook import list_features as list_features
+from .features.package import FeaturePackage as FeaturePackage
 from .selection.baseline import AddedValue as AddedValue
 from .selection.baseline import added_value as added_value
 from .selection.investing import Investing as Investing

@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Hashable, Sequence
+from copy import deepcopy
 from typing import Any, Self
 
 import cloudpickle
@@ -44,6 +45,11 @@ class TableTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self, "output_names_")
         return np.array(self.output_names_, dtype=object)
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(deepcopy(vars(self), memo))
+        return twin
+
     def __getstate__(self) -> bytes:
         return bytes(cloudpickle.dumps(super().__getstate__()))
 
@@ -64,7 +70,8 @@ class Feature(TableTransformer):
     - a list of these, applied in turn.
 
     `name` defaults to the input's names. The output columns are named after it, unless `output`
-    names them. `description` and `source` are for people.
+    names them. `description` and `source` are for people. A fix to a project's accepted feature
+    raises its `version`.
 
     >>> houses = pd.DataFrame({"area": [100, 150], "rooms": [4, 5]})
     >>> Feature(["area", "rooms"], lambda df: df.area / df.rooms, "room_size").fit_transform(houses)
@@ -81,6 +88,7 @@ class Feature(TableTransformer):
         description: str | None = None,
         output: str | Sequence[str] | None = None,
         source: str | None = None,
+        version: int = 1,
     ) -> None:
         self.input = input
         self.transformer = transformer
@@ -88,6 +96,7 @@ class Feature(TableTransformer):
         self.description = description
         self.output = output
         self.source = source
+        self.version = version
 
     @property
     def label(self) -> str:

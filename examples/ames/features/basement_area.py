@@ -1,0 +1,7 @@
+"""The basement's area; a gap means none."""
+
+from sklearn.impute import SimpleImputer
+
+from metafeatures import Feature
+
+feature = Feature("Total Bsmt SF", SimpleImputer(strategy="constant", fill_value=0))

@@ -1,0 +1,5 @@
+"""Bedrooms above ground."""
+
+from metafeatures import Feature
+
+feature = Feature("Bedroom AbvGr")

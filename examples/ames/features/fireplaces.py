@@ -1,0 +1,5 @@
+"""The number of fireplaces."""
+
+from metafeatures import Feature
+
+feature = Feature("Fireplaces")

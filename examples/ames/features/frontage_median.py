@@ -1,0 +1,7 @@
+"""Street frontage; a gap gets the median."""
+
+from sklearn.impute import SimpleImputer
+
+from metafeatures import Feature
+
+feature = Feature("Lot Frontage", SimpleImputer(strategy="median"))

@@ -1,0 +1,7 @@
+"""The garage's area; a gap gets the mean."""
+
+from sklearn.impute import SimpleImputer
+
+from metafeatures import Feature
+
+feature = Feature("Garage Area", SimpleImputer())

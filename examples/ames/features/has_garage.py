@@ -1,0 +1,5 @@
+"""Whether there is a garage."""
+
+from metafeatures import Feature
+
+feature = Feature("Garage Type", lambda kind: kind.notna())

@@ -1,0 +1,7 @@
+"""The kitchen's grade, as a number."""
+
+from metafeatures import Feature
+
+GRADES = {"Po": 1, "Fa": 2, "TA": 3, "Gd": 4, "Ex": 5}
+
+feature = Feature("Kitchen Qual", lambda grade: grade.map(GRADES).fillna(0))

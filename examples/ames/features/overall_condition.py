@@ -1,0 +1,5 @@
+"""The assessor's grade of upkeep."""
+
+from metafeatures import Feature
+
+feature = Feature("Overall Cond")

@@ -1,0 +1,5 @@
+"""Quality times condition."""
+
+from metafeatures import Feature
+
+feature = Feature(["Overall Qual", "Overall Cond"], lambda df: df.prod(axis=1))

@@ -1,0 +1,5 @@
+"""Rooms above ground."""
+
+from metafeatures import Feature
+
+feature = Feature("TotRms AbvGrd")

@@ -1,0 +1,5 @@
+"""The year of construction."""
+
+from metafeatures import Feature
+
+feature = Feature("Year Built")

@@ -1,0 +1,172 @@
+"""A feature project's Python package, installed or in a checkout: its table and its features."""
+
+import ast
+import hashlib
+import json
+import sys
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+from sklearn.base import clone
+
+from metafeatures.dataset import Task
+from metafeatures.dataset.target import split_target
+from metafeatures.errors import InputError
+from metafeatures.features import Feature, FeaturePipeline, as_feature, is_feature
+from metafeatures.files import ReadOptions, TableFile, read_table
+from metafeatures.files.read import GUESS_ALL
+
+from ..checks.source import Source
+from ..trials.ledger import Ledger
+from .problem import Problem
+
+FORMAT = 1
+SUBJECT = "feature"
+DESCRIPTION = "data/table.json"
+
+
+@dataclass(frozen=True)
+class Description:
+    """Which file in `data/` is the table, how to read it, and what to predict."""
+
+    file: str
+    target: str
+    task: Task
+    options: ReadOptions
+
+    def to_json(self) -> str:
+        """The text of the description's file."""
+        options = {key: value for key, value in asdict(self.options).items() if value is not None}
+        return json.dumps({"format": FORMAT, **asdict(self), "options": options}, indent=2) + "\n"
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """The inverse of `to_json`."""
+        try:
+            fields = json.loads(path.read_bytes())
+            if (found := fields.pop("format")) != FORMAT:
+                raise ValueError(f"its format is {found!r}, and this version reads {FORMAT}")
+            options = {
+                key: tuple(value) if isinstance(value, list) else value
+                for key, value in fields["options"].items()
+            }
+            return cls(**fields | {"options": ReadOptions(**options)})
+        except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+            raise InputError(f"Cannot use {path}: {error}") from error
+
+
+class FeaturePackage:
+    """What a project offers its users. `folder` holds `data/`, `features/` and the ledger."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.ledger_path = folder / "ledger.jsonl"
+        self.description = Description.read(folder / DESCRIPTION)
+        self.table_path = folder / "data" / self.description.file
+
+    @cached_property
+    def table(self) -> TableFile:
+        """The training table, with its target."""
+        return read_table(self.table_path, self.description.options)
+
+    def digest(self) -> str:
+        """The identity of the table, and of how it is understood."""
+        try:
+            with self.table_path.open("rb") as file:
+                content = hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError as error:
+            raise InputError(f"Cannot read {self.table_path}: {error.strerror}.") from error
+        return hashlib.sha256((content + self.description.to_json()).encode()).hexdigest()[:12]
+
+    def problem(self, max_rows: int | None = None) -> Problem:
+        """The rows that have a target."""
+        X, y = split_target(self.table.frame, self.description.target)
+        return Problem.of(X, y, self.description.task, max_rows)
+
+    def load_data(self) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
+        """The training rows and their targets."""
+        problem = self.problem()
+        return problem.X.copy(), problem.y.copy()
+
+    def paths(self) -> dict[str, Path]:
+        """Each feature's file, by name."""
+        return {path.stem: path for path in sorted(self.folder.glob("features/[!_.]*.py"))}
+
+    def members(self, ledger: Ledger | None = None) -> list[str]:
+        """The features that the ledger has not put out.
+
+        One that it has not heard of is in, because a file is merged only once it is accepted.
+        """
+        ledger = ledger or Ledger(self.ledger_path)
+        out = {entry.name for entry in ledger.entries} - set(ledger.names(SUBJECT))
+        return [name for name in self.paths() if name not in out]
+
+    def pipeline(self) -> FeaturePipeline:
+        """The accepted features, as an unfitted scikit-learn transformer."""
+        paths = self.paths()
+        return FeaturePipeline([load_feature(paths[name]) for name in self.members()])
+
+    def read(self, path: str | PathLike[str], options: ReadOptions = GUESS_ALL) -> pd.DataFrame:
+        """A file of new rows, whose columns get the types that they have in the training table."""
+        known, trained = self.table.frame, self.description.options
+        text = [name for name in known.columns if _is_text(known[name])]
+        options = replace(
+            options,
+            text=(*options.text, *text),
+            missing=trained.missing if options.missing is None else options.missing,
+            day_first=trained.day_first if options.day_first is None else options.day_first,
+        )
+        frame = read_table(path, options).frame
+        for name in frame.columns.intersection(known.columns.drop(self.description.target)):
+            column, dtype = frame[name], known[name].dtype
+            if column.isna().all() and dtype.kind not in "biu":
+                frame[name] = pd.Series(index=frame.index, dtype=dtype)
+            elif dtype.kind in "iuf" and _is_text(column) and column.notna().any():
+                odd = column[pd.to_numeric(column, errors="coerce").isna()].dropna()
+                raise InputError(
+                    f"{path}: the column {name!r} must hold numbers, as in the training table, "
+                    f"not text such as {[*odd, *column][0]!r:.40}."
+                )
+        return frame
+
+    def transform(self, rows: pd.DataFrame | str | PathLike[str]) -> pd.DataFrame:
+        """The features of new rows, or of a file of them, after a fit on the training table."""
+        frame = rows if isinstance(rows, pd.DataFrame) else self.read(rows)
+        problem = self.problem()
+        values: pd.DataFrame = self.pipeline().fit(problem.X, problem.y).transform(frame)
+        return values
+
+
+def features_in(source: Source) -> dict[str, Any]:
+    """Run a file, and return the features that it defines, by variable."""
+    try:
+        members = vars(source.execute())
+    finally:
+        # What cannot be imported is pickled by value, so a fitted pipeline needs no file.
+        sys.modules.pop(source.module, None)
+    variables = {id(value): name for name, value in members.items() if is_feature(value)}
+    return {name: members[name] for name in variables.values()}
+
+
+def load_feature(path: Path) -> Feature:
+    """The one feature of a file, named as the file and described by its docstring."""
+    try:
+        source = Source.read(path)
+        found = list(features_in(source).values())
+    except Exception as error:
+        raise InputError(f"Cannot load {path}: {type(error).__name__}: {error}") from error
+    if len(found) != 1:
+        raise InputError(f"{path} defines {len(found)} features, not one.")
+    feature: Feature = clone(as_feature(found[0]))
+    feature.name = path.stem
+    feature.description = feature.description or ast.get_docstring(source.parse())
+    return feature
+
+
+def _is_text(column: "pd.Series[Any]") -> bool:
+    values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
+    return pd.api.types.infer_dtype(values) == "string"

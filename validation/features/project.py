@@ -1,0 +1,176 @@
+"""A team's repository of features for one table, as the gate's commands and workflows see it."""
+
+import os
+import shutil
+import tempfile
+import tomllib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from metafeatures.errors import InputError
+
+from ..checks.runner import MEMORY_LIMIT, TIME_LIMIT, child_pair
+from ..checks.source import Source
+from ..project import SETTINGS, find_project
+from ..trials.examination import Examination, is_name
+from ..trials.judge import Judge
+from ..trials.ledger import Ledger, Opening, values_folder
+from .examine import Candidate
+from .package import SUBJECT, FeaturePackage
+from .problem import Problem
+from .properties import MAX_COLUMNS
+
+FORMAT = 1
+MAX_ROWS = 20_000
+BYTES_PER_VALUE = 26
+
+DRAFT = '''\
+"""Say here what the feature is, and why it should help."""
+
+from sklearn.{module} import {estimator}
+
+from metafeatures import Feature
+
+# Put your own columns and transformer here: None, a function, a scikit-learn transformer, a pair
+# (columns, transformer), or a list of these. It must give a finite number for every row.
+feature = Feature({column!r}, {transformer})
+'''
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The project's settings file. `max_rows` is 0 if the test is to use every row."""
+
+    package: str
+    max_rows: int = MAX_ROWS
+    imports: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Read and check the file."""
+        try:
+            fields = tomllib.loads(path.read_text(encoding="utf-8"))
+            if (found := fields.pop("format", None)) != FORMAT:
+                raise ValueError(f"its format is {found!r}, and this version reads {FORMAT}")
+            settings = cls(**fields)
+            if not is_name(settings.package):
+                raise ValueError("package must be a lower-case Python name")
+            if type(settings.max_rows) is not int or settings.max_rows < 0:
+                raise ValueError("max_rows must be a number of rows, or 0 for all")
+            if isinstance(settings.imports, str) or not all(map(str.strip, settings.imports)):
+                raise ValueError("imports must be a list of module names")
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError(f"Cannot use {path}: {error}") from error
+        return settings
+
+
+class FeatureProject:
+    """The project whose settings are in the folder `root`."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.settings = Settings.read(root / SETTINGS)
+        self.package = FeaturePackage(root / "src" / self.settings.package)
+        self.patterns = {SUBJECT: f"src/{self.settings.package}/features/*.py"}
+        self.ledger_path = self.package.ledger_path
+
+    @classmethod
+    def find(cls, start: str | os.PathLike[str] = ".") -> Self:
+        """The feature project at or above a folder."""
+        project = find_project(Path(start))
+        if not isinstance(project, cls):
+            raise InputError(
+                f"{Path(start).resolve()} is in no feature project: there is no {SETTINGS} in it "
+                "or above it. Start one with `metafeatures init`."
+            )
+        return project
+
+    @cached_property
+    def problem(self) -> Problem:
+        """The table, and the rows on which features are tested."""
+        return self.package.problem(self.settings.max_rows or None)
+
+    @cached_property
+    def reference(self) -> str:
+        """The version of all that a trial depends on, but for the ledger."""
+        return f"{self.package.digest()}-{self.settings.max_rows or 'all'}"
+
+    @property
+    def examination_limit(self) -> int:
+        """The size of the widest feature's values, and room for its checks."""
+        return len(self.problem.tested) * MAX_COLUMNS * BYTES_PER_VALUE + 1_000_000
+
+    def draft(self, name: str, *, group: str | None, summary: bool) -> tuple[Path, str]:
+        """A feature of the table's first numeric column, or else of its first column."""
+        if group or summary:
+            raise InputError("A feature project has no groups and no summaries.")
+        X = self.problem.X
+        if numeric := [column for column in X.columns if X[column].dtype.kind in "iuf"]:
+            column, module, transformer = numeric[0], "impute", 'SimpleImputer(strategy="median")'
+        else:
+            column, module = X.columns[0], "preprocessing"
+            transformer = 'OneHotEncoder(handle_unknown="ignore", max_categories=20)'
+        estimator = transformer.partition("(")[0]
+        text = DRAFT.format(
+            column=column, module=module, estimator=estimator, transformer=transformer
+        )
+        return Path(os.path.relpath(self.package.folder / "features" / f"{name}.py")), text
+
+    def examine(
+        self,
+        path: Path,
+        ledger: Ledger,
+        *,
+        time_limit: float = TIME_LIMIT,
+        memory_limit: int = MEMORY_LIMIT,
+    ) -> Examination:
+        """Run a feature file's checks, and compute its values, in child processes."""
+        source = Source.read(path)
+        return self.examine_object(source, path.stem, source.digest, time_limit, memory_limit)
+
+    def examine_object(
+        self,
+        contribution: Any,
+        name: str,
+        digest: str,
+        time_limit: float = TIME_LIMIT,
+        memory_limit: int = MEMORY_LIMIT,
+    ) -> Examination:
+        """The same for a `Source`, or for a feature that is in no file."""
+        child, other_child = child_pair(time_limit, memory_limit)
+        with child, other_child:
+            run = Candidate(contribution, self.problem, child, other_child, self.settings.imports)
+            checks = run.examine()
+        values = run.values if all(check.passed for check in checks) else {}
+        return Examination(SUBJECT, name, digest, self.reference, checks, values, run.seconds)
+
+    def open_judge(self, ledger: Ledger) -> Judge:
+        """The judge of features. It reads the table, and runs none of them."""
+        if ledger.opening.reference != self.reference:
+            raise InputError(
+                f"The table, or max_rows, has changed since {self.ledger_path} was opened. Restore "
+                "it, or judge the features again with `metafeatures found --force`."
+            )
+        return Judge(self.problem.tracks(), ledger)
+
+    def found(self, path: Path) -> Ledger:
+        """Write a new ledger at `path`, on which each feature has a trial: the accepted first."""
+        earlier = Ledger(self.ledger_path).entries if self.ledger_path.exists() else []
+        origins = {entry.name: entry for entry in earlier if entry.admits}
+        paths = self.package.paths()
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            judge = self.open_judge(Ledger.create(draft, Opening(self.reference)))
+            for name in filter(paths.__contains__, dict.fromkeys([*origins, *paths])):
+                examination = self.examine(paths[name], judge.ledger)
+                for check in examination.checks:
+                    if not check.passed:
+                        raise InputError(f"{paths[name]}: {check.name}: {check.message}")
+                judge.record(examination, author=origins[name].author if name in origins else None)
+            shutil.rmtree(values_folder(path), ignore_errors=True)
+            if values_folder(draft).exists():
+                values_folder(draft).replace(values_folder(path))
+            draft.replace(path)
+        return Ledger(path)

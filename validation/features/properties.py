@@ -1,0 +1,248 @@
+"""The contract that a feature keeps, a named property at a time. These run in a child process.
+
+A check's docstring is the remedy to suggest if the feature raises an exception in it.
+"""
+
+import pickle
+import time
+from copy import deepcopy
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from metafeatures.arrays import Integers
+from metafeatures.features import FeaturePipeline, as_feature
+from metafeatures.features import is_feature as is_a_feature
+from metafeatures.features.steps import build, names_in, select, to_frame
+
+from ..checks.runner import Failed
+from ..checks.source import Source
+from ..selection.baseline import added_value
+from .bench import GAPPY_ROWS, Bench, difference
+from .package import features_in
+
+MAX_COLUMNS = 250
+SEED_IT = "Seed every random generator, and keep no state between calls."
+LEARN_IN_FIT = (
+    "Learn statistics in a transformer's fit, as SimpleImputer and GroupStatistic do. A function "
+    "must look at one row at a time, and not at its position."
+)
+
+
+def importable(bench: Bench) -> str:
+    """Mend it so that the module can be imported."""
+    if isinstance(bench.contribution, Source):
+        bench.found = features_in(bench.contribution)
+    elif is_a_feature(bench.contribution):
+        bench.found = {"feature": bench.contribution}
+    return "It loads."
+
+
+def is_feature(bench: Bench) -> str:
+    """Define exactly one, as in `feature = Feature("column", transformer)`."""
+    if len(bench.found) != 1:
+        found = f"the features {', '.join(bench.found)}" if bench.found else "no Feature"
+        raise Failed(f"It defines {found}.", str(is_feature.__doc__), fatal=True)
+    bench.feature = as_feature(*bench.found.values())
+    return "It is one Feature."
+
+
+def input_columns(bench: Bench) -> str:
+    """Name one of the table's columns, or give a list of them."""
+    columns = bench.feature.columns(bench.head)
+    if bench.target in names_in(columns):
+        remedy = "Leave it out. A transformer gets the target as `y` in fit, and only there."
+        seen = f"Its input holds the target, {bench.target!r}."
+        raise Failed(seen, remedy, fatal=True, check="target_leakage")
+    select(bench.head, columns)
+    bench.feature = clone(bench.feature).set_params(input=columns)
+    return f"It reads {len(names_in(columns))} of the table's columns."
+
+
+def transformer_interface(bench: Bench) -> str:
+    """Mend the transformer. A class's __init__ must store its arguments under their own names."""
+    build(bench.feature.transformer)
+    return "Each step is a function, or has fit and transform."
+
+
+def fits(bench: Bench) -> str:
+    """Mend the transformer. A function gets a Series for one name, and a DataFrame for a list."""
+    return f"It fits, and gives {len(bench.fitted.get_feature_names_out()):,} column(s)."
+
+
+def fits_one_row(bench: Bench) -> str:
+    """Handle a single row, or refuse it with a ValueError."""
+    X, y = bench.training
+    try:
+        clone(bench.feature).fit(X.iloc[:1], y.iloc[:1])
+    except ValueError:
+        return "It refuses a single row with a ValueError, as scikit-learn allows."
+    return "It fits on a single row."
+
+
+def transforms(bench: Bench) -> str:
+    """Mend the transformer's transform method."""
+    return f"It transforms its {len(bench.fitted.transform(bench.training[0])):,} training rows."
+
+
+def transforms_unseen_rows(bench: Bench) -> str:
+    """Handle values that fitting did not see, as OneHotEncoder(handle_unknown="ignore") does."""
+    return (
+        f"It transforms {len(bench.values) - len(bench.training[0]):,} rows that it has not seen."
+    )
+
+
+def fit_transforms(bench: Bench) -> str:
+    """Make fit_transform work on the whole table."""
+    started = time.process_time()
+    n_rows = len(bench.crossfit.in_sample)
+    bench.seconds = time.process_time() - started
+    return f"It fits and transforms all {n_rows:,} rows."
+
+
+def keeps_row_count(bench: Bench) -> str:
+    """Return a row for each row, also where rows repeat."""
+    bench.fitted.transform(bench.rows.iloc[[0, 1, 1, 0]])
+    return "It gives a row for each row, repeated ones too."
+
+
+def numeric_output(bench: Bench) -> str:
+    width = bench.crossfit.in_sample.shape[1]
+    if not 0 < width <= MAX_COLUMNS:
+        raise Failed(
+            f"It gives {width:,} columns; a feature has 1 to {MAX_COLUMNS}.",
+            "Pool rare levels. For a target of whole numbers, TargetEncoder needs target_type="
+            '"continuous".',
+            fatal=True,
+        )
+    return "It gives numbers."
+
+
+def no_missing_values(bench: Bench) -> str:
+    _require_none(bench, np.isnan, "missing", "Fill the gaps, as with SimpleImputer().")
+    return "No value is missing."
+
+
+def no_infinite_values(bench: Bench) -> str:
+    _require_none(bench, np.isinf, "infinite", "Look for a division by zero, or a log of zero.")
+    return "No value is infinite."
+
+
+def deterministic(bench: Bench) -> str:
+    """Keep no state between calls."""
+    X, y = bench.training
+    first, second = (clone(bench.feature).fit_transform(X, y) for _ in range(2))
+    again = clone(bench.feature).fit(X, y).transform(bench.rows)
+    if seen := difference(first, second, first) or difference(bench.values, again, again):
+        # Once values vary, later comparisons would fail too, and blame the wrong cause.
+        raise Failed(f"Two runs gave {seen}.", SEED_IT, fatal=True)
+    return "A repeat gives the same values."
+
+
+def builds_pipeline(bench: Bench) -> str:
+    """Make it survive sklearn.base.clone."""
+    pipeline = clone(FeaturePipeline([bench.feature])).fit(*bench.training)
+    _require_same(bench, pipeline.transform(bench.rows), "Alone and in a pipeline", SEED_IT)
+    return "It gives the same values in a FeaturePipeline."
+
+
+def deep_copies(bench: Bench) -> str:
+    """Keep no generator, lock or open file in the transformer."""
+    values = deepcopy(bench.fitted).transform(bench.rows)
+    _require_same(bench, values, "Before and after a copy", "Keep all that fit learns on self.")
+    return "A deep copy gives the same values."
+
+
+def pickles(bench: Bench) -> str:
+    """Keep no generator, lock or open file in the transformer."""
+    values = pickle.loads(pickle.dumps(bench.fitted)).transform(bench.rows)
+    _require_same(bench, values, "Before and after pickling", "Keep all that fit learns on self.")
+    return "It gives the same values after pickling."
+
+
+def input_unchanged(bench: Bench) -> str:
+    """Work on a copy of the input."""
+    X, y = bench.training
+    step, target = build(bench.feature.transformer), y.reset_index(drop=True)
+    for call in (lambda data: step.fit_transform(data, target)), step.transform:
+        given = select(X, bench.feature.input)
+        call(given)
+        if not to_frame(given).equals(to_frame(select(X, bench.feature.input))):
+            raise Failed("It changed the columns that it was given.", "Work on a copy of them.")
+    if not target.equals(y.reset_index(drop=True)):
+        raise Failed("It changed the target that it was given.", "Work on a copy of it.")
+    return "It leaves its input as it was."
+
+
+def transforms_one_row(bench: Bench) -> str:
+    """Handle a table of one row, whose cells may all be missing."""
+    for row in _single_rows(bench):
+        bench.fitted.transform(bench.rows.iloc[row])
+    return "It transforms a single row."
+
+
+def rows_independent(bench: Bench) -> str:
+    """Handle any batch of rows, in any order."""
+    order = np.arange(len(bench.rows))
+    for batch in order[::-1], order[::3], *_single_rows(bench):
+        expected = bench.values.iloc[batch]
+        values = bench.fitted.transform(bench.rows.iloc[batch])
+        if seen := difference(expected, values, bench.values):
+            raise Failed(f"In different batches, one row got {seen}.", LEARN_IN_FIT)
+    return "A row's values do not depend on the rest of its batch."
+
+
+def target_leakage(bench: Bench) -> str:
+    """Make it fit on any sample of rows, with any targets, and transform the other rows."""
+    crossfit, problem, rows = bench.crossfit, bench.problem, bench.probe
+    if crossfit.uses_target:
+        shuffled = problem.target_columns(crossfit.shuffle[rows])
+        test = added_value(crossfit.on_shuffled_target.iloc[rows], None, shuffled)
+        if test.p_value < 1e-6 and test.explained > 0.05:
+            raise Failed(
+                f"Fitted on a shuffled target, it explains {test.explained:.0%} of that target in "
+                "its training rows. It remembers them, and a model would trust it too much.",
+                "Cross-fit in fit_transform, as scikit-learn's TargetEncoder does.",
+            )
+    values = crossfit.honest.iloc[rows]
+    explained = added_value(values, None, problem.target_columns(rows)).explained
+    if explained > 0.9999 or _relabels(values, problem.outcome[rows]):
+        remedy = "Use only columns that are known before the target is."
+        raise Failed("It reproduces the target exactly.", remedy)
+    if crossfit.uses_target:
+        return "It uses the target, and is cross-fitted for the test."
+    return "It does not use the target."
+
+
+def _relabels(values: pd.DataFrame, outcome: Integers) -> bool:
+    """Whether the rows of `values` and a few classes go together one to one."""
+    patterns = np.unique(values.to_numpy(), axis=0, return_inverse=True)[1].ravel()
+    n_pairs = len(set(zip(patterns, outcome, strict=True)))
+    return len(set(patterns)) == len(set(outcome)) == n_pairs < len(outcome) / 2
+
+
+def _single_rows(bench: Bench) -> list[list[int]]:
+    return [[row] for row in range(GAPPY_ROWS + 3)]
+
+
+def _require_same(bench: Bench, values: pd.DataFrame, when: str, remedy: str) -> None:
+    if seen := difference(bench.values, values, values):
+        raise Failed(f"{when} it gave {seen}.", remedy)
+
+
+def _require_none(bench: Bench, is_bad: np.ufunc, what: str, remedy: str) -> None:
+    for values in bench.crossfit.in_sample, bench.values:
+        bad = is_bad(values.to_numpy()).any(axis=1)
+        if bad.any():
+            row = bench.problem.X.loc[values.index[bad][:1]].iloc[0].to_dict()
+            seen = f"It is {what} in {bad.sum():,} of {len(bad):,} rows, as for {row!r:.200}."
+            raise Failed(seen, remedy)
+
+
+LOADING = (importable, is_feature, input_columns, transformer_interface)
+BEHAVIOUR = (
+    *(fits, fits_one_row, transforms, transforms_unseen_rows, fit_transforms, keeps_row_count),
+    *(numeric_output, no_missing_values, no_infinite_values, deterministic, builds_pipeline),
+    *(deep_copies, pickles, input_unchanged, transforms_one_row, rows_independent, target_leakage),
+)
