@@ -3,9 +3,9 @@ from numbers import Integral
 import numpy as np
 
 from metafeatures import Dataset, InputError, Undefined, Vector, measure
+from metafeatures.shared.classes import class_rows
 from metafeatures.shared.distances.queries import nearest_rows
 from metafeatures.shared.distances.space import read_metric
-from metafeatures.shared.grouping import class_rows
 from metafeatures.shared.interpolation import Segments, draw_segments, reseeded
 
 

@@ -9,7 +9,7 @@ from metafeatures.shared.landmarks import (
 
 @measure(
     tasks=("classification", "regression"),
-    cost="model",
+    cost="quadratic",  # A whole tree in each fold, as deep as noise makes it.
     range=(-1, 1),
     reference="Bensusan and Giraud-Carrier (2000), "
     "Discovering task neighbourhoods through landmark learning performances",
@@ -21,6 +21,7 @@ def elite_nn(
     num_cv_folds: int = 10,
     shuffle_cv_folds: bool = False,
     lm_sample_frac: float = 1.0,
+    stable_ties: bool = True,
 ) -> Vector:
     """Score in each fold of the nearest neighbour on the most important column alone.
 
@@ -32,4 +33,5 @@ def elite_nn(
     [1.0, 1.0]
     """
     folds = make_folds(data, num_cv_folds, shuffle_cv_folds, lm_sample_frac)
-    return fold_scores(folds, nearest_neighbour(folds, column_rankings(folds)[:, -1]), score)
+    columns = column_rankings(folds, stable_ties)[:, -1]
+    return fold_scores(folds, nearest_neighbour(folds, columns), score)

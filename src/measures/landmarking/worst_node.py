@@ -4,7 +4,7 @@ from metafeatures.shared.landmarks import column_rankings, fold_scores, make_fol
 
 @measure(
     tasks=("classification", "regression"),
-    cost="model",
+    cost="quadratic",  # A whole tree in each fold, as deep as noise makes it.
     range=(-1, 1),
     reference="Bensusan and Giraud-Carrier (2000), "
     "Discovering task neighbourhoods through landmark learning performances",
@@ -16,6 +16,7 @@ def worst_node(
     num_cv_folds: int = 10,
     shuffle_cv_folds: bool = False,
     lm_sample_frac: float = 1.0,
+    stable_ties: bool = True,
 ) -> Vector:
     """Score in each fold of a tree with one split, on the least important column.
 
@@ -27,4 +28,5 @@ def worst_node(
     [0.5, 0.5]
     """
     folds = make_folds(data, num_cv_folds, shuffle_cv_folds, lm_sample_frac)
-    return fold_scores(folds, stump(folds, column_rankings(folds)[:, 0]), score)
+    columns = column_rankings(folds, stable_ties)[:, 0]
+    return fold_scores(folds, stump(folds, columns), score)

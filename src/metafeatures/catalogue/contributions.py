@@ -48,7 +48,7 @@ class Contribution:
         return self.function.__module__.startswith(package)
 
     def digest(self) -> str:
-        """A digest of its module's text or, for a user's own, of its code and what that captures."""
+        """A digest of its module's text or, for a user's own, of its code and its closure."""
         if self.in_catalogue:
             source = Path(inspect.getfile(self.function)).read_text("utf-8").encode()
         else:

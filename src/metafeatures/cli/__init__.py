@@ -24,6 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     argv = sys.argv[1:] if argv is None else argv
     args = _parser(argv[0] if argv else None).parse_args(argv)
+    _show_notices()
     try:
         status: int = args.run(args)
         sys.stdout.flush()
@@ -36,6 +37,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
     return status
+
+
+def _show_notices() -> None:
+    import logging
+
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("metafeatures").setLevel(logging.INFO)
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:

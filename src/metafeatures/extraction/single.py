@@ -43,7 +43,7 @@ def extract(
         What reduces a vector: `curated`, `all`, names, or your own `@summary` functions. With
         None, vectors are returned whole.
     params, summary_params
-        Hyperparameters, by measure, group or summary: `{"landmarking": {"folds": 5}}`.
+        Hyperparameters, by measure, group or summary: `{"landmarking": {"num_cv_folds": 5}}`.
     max_cost
         Leave out the measures whose declared cost is above `linear` or `model`.
     task, types, seed, max_rows, n_jobs

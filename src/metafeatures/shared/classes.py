@@ -22,6 +22,14 @@ def class_shares(data: Dataset) -> Vector:
     return class_counts(data) / data.n_rows
 
 
+@shared
+def class_rows(data: Dataset) -> tuple[Integers, Integers]:
+    """The rows sorted by class; and where each class starts among them, and the last one ends."""
+    bounds = np.concatenate([[0], class_counts(data).cumsum()])
+    # NumPy sorts 16-bit integers in linear time, and every class number fits.
+    return data.target.astype(np.int16).argsort(kind="stable"), bounds
+
+
 def require_two_classes(data: Dataset) -> None:
     """Make the calling measure undefined where there is nothing to tell apart."""
     if len(class_counts(data)) < 2:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.arrays import Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
-from metafeatures.shared.classes import class_counts, require_two_classes
+from metafeatures.shared.classes import class_counts, class_rows, require_two_classes
 from metafeatures.shared.covariance import centred, is_wide, scatter
 from metafeatures.shared.memo import shared
 from metafeatures.shared.univariate import deviations
@@ -22,14 +22,6 @@ PERFECT_TOLERANCE = 1e-10
 class LogDeterminants(NamedTuple):
     classes: Vector
     pooled: float
-
-
-@shared
-def class_rows(data: Dataset) -> tuple[Integers, Integers]:
-    """The rows sorted by class; and where each class starts among them, and the last one ends."""
-    bounds = np.concatenate([[0], class_counts(data).cumsum()])
-    # NumPy sorts 16-bit integers in linear time, and every class number fits.
-    return data.target.astype(np.int16).argsort(kind="stable"), bounds
 
 
 @shared

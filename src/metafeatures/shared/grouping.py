@@ -7,17 +7,10 @@ import numpy as np
 
 from metafeatures.arrays import Integers, Matrix, Vector
 from metafeatures.dataset import Dataset
-from metafeatures.shared.classes import class_counts, require_two_classes
+from metafeatures.shared.classes import class_counts, class_rows, require_two_classes
 from metafeatures.shared.discriminants import centred_class_means
 from metafeatures.shared.memo import shared
 from metafeatures.shared.univariate import deviations
-
-
-@shared
-def class_rows(data: Dataset) -> tuple[Integers, Integers]:
-    """The rows sorted by class; and where each class starts among them, and the last one ends."""
-    bounds = np.append(0, np.cumsum(class_counts(data)))
-    return np.argsort(data.target.astype(np.int16), kind="stable"), bounds
 
 
 @shared

@@ -1,11 +1,17 @@
 """Compile inner loops, and run them side by side."""
 
+import functools
+import hashlib
+import logging
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.event import Listener, register
+from numba.extending import register_jitable
 
 from metafeatures.dataset import Dataset
 
@@ -16,7 +22,19 @@ R = TypeVar("R")
 
 def kernel(function: F) -> F:
     """Compile with numba: cached on disk, free of the GIL, and dividing by zero as NumPy does."""
+    # numba names its cache after the function, and sees no change in the files that it calls into.
+    function.__qualname__ += f"_{_sources_digest()}"
     return cast("F", numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def subroutine(function: F) -> F:
+    """Let kernels call `function`, which must not allocate arrays.
+
+    It gets no entry from Python and counts no references, so it compiles faster than a kernel
+    and costs less to call.
+    """
+    register_jitable(_nrt=False, error_model="numpy")(function)
+    return function
 
 
 def map_threads(data: Dataset, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
@@ -39,3 +57,28 @@ def _thread_count(n_jobs: int | None) -> int:
     # Pools of worker processes set OMP_NUM_THREADS, so that their workers do not compete.
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return int(limit if limit.isdigit() else vars(numba.config)["NUMBA_NUM_THREADS"])
+
+
+@functools.cache
+def _sources_digest() -> str:
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    return hashlib.sha256(b"".join(text for text in sources if b".kernels " in text)).hexdigest()[
+        :8
+    ]
+
+
+class _CompilationNotice(Listener):  # type: ignore[misc]
+    """Explains the wait on the first run after an install."""
+
+    given = False
+
+    def on_start(self, event: Any) -> None:
+        if not self.given and event.data["dispatcher"].__module__.startswith("metafeatures."):
+            self.given = True
+            logging.getLogger(__name__).info("Compiling inner loops; later runs will skip this.")
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+register("numba:compile", _CompilationNotice())

@@ -22,9 +22,12 @@ from metafeatures.extraction.plan import RANKED, RELATIVE, Plan, make_plan
 
 SCORES = ("accuracy", "balanced-accuracy", "f1", "kappa", "auc")
 BOOTSTRAP_SEED = 1234
-# These measures sample the columns of a very wide table by default, which pymfe never does.
-EXACT = {name: {"max_attr_num": None} for name in ("cor", "cov", "nr_cor_attr")}
-EXACT["two_itemset"] = {"max_items": None}
+# pymfe never samples the columns of a very wide table, and leaves ties to NumPy's default sort.
+AS_PYMFE: dict[str, dict[str, Any]] = {
+    **{name: {"max_attr_num": None} for name in ("cor", "cov", "nr_cor_attr")},
+    **{name: {"stable_ties": False} for name in ("elite_nn", "worst_node")},
+    "two_itemset": {"max_items": None},
+}
 
 
 class MFE:
@@ -270,7 +273,7 @@ class MFE:
         common = self._settings | self._shared_arguments | dict(shared or {})
         for measure, taken, _ in plan.steps.values():
             taken.update({key: common[key] for key in measure.hyperparameters.keys() & common})
-            taken.update(EXACT.get(measure.name, {}) | _own(measure, arguments, quiet))
+            taken.update(AS_PYMFE.get(measure.name, {}) | _own(measure, arguments, quiet))
         return plan
 
     def _run(self, plan: Plan, data: Dataset, quiet: bool) -> dict[str, Any]:

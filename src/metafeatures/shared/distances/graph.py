@@ -9,10 +9,10 @@ import numpy as np
 from metafeatures.arrays import Integers, Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.errors import InputError, Undefined
+from metafeatures.shared.classes import class_rows
 from metafeatures.shared.distances.bits import Words, count_bits
 from metafeatures.shared.distances.neighbours import nearest_limits, row_labels, visit_neighbours
 from metafeatures.shared.distances.space import Grades, Metric, map_blocks
-from metafeatures.shared.grouping import class_rows
 from metafeatures.shared.kernels import kernel
 from metafeatures.shared.memo import shared
 

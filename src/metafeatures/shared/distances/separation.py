@@ -11,9 +11,8 @@ import numpy as np
 from metafeatures.arrays import Integers, Vector, read_only
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
-from metafeatures.shared.classes import class_counts, require_two_classes
+from metafeatures.shared.classes import class_counts, class_rows, require_two_classes
 from metafeatures.shared.distances.space import Metric, Space, split_rows
-from metafeatures.shared.grouping import class_rows
 from metafeatures.shared.kernels import map_threads
 from metafeatures.shared.memo import shared
 from metafeatures.shared.unit_scale import unit_scaled

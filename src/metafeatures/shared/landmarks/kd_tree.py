@@ -11,8 +11,7 @@ import numpy as np
 from numpy import uint64
 
 from metafeatures.arrays import Integers, Matrix, Vector
-from metafeatures.shared.kernels import kernel
-from metafeatures.shared.subroutines import subroutine
+from metafeatures.shared.kernels import kernel, subroutine
 
 LEAF_SIZE = 30
 

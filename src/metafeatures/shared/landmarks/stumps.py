@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from metafeatures.arrays import Integers, Mask, Vector
+from metafeatures.arrays import Integers, Mask, Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.shared.landmarks.folds import Folds
 from metafeatures.shared.landmarks.scores import Predictions
@@ -14,9 +14,14 @@ from metafeatures.shared.trees.growing import COLUMN, HIGH, LABEL, LOW, grow
 from metafeatures.shared.trees.splits import LEAF
 
 
-def column_rankings(folds: Folds) -> Integers:
-    """For each fold, the columns from least to most important in a tree of its training rows."""
-    return _rankings(folds.data, folds.n_folds, folds.shuffled)
+def column_rankings(folds: Folds, stable_ties: bool) -> Integers:
+    """For each fold, the columns from least to most important in a tree of its training rows.
+
+    With `stable_ties`, equally important columns keep their order. Otherwise they fall as NumPy's
+    default sort leaves them, as in pymfe, which differs between processors.
+    """
+    importances = _importances(folds.data, folds.n_folds, folds.shuffled)
+    return np.argsort(importances, axis=1, kind="stable" if stable_ties else None)
 
 
 def random_column(folds: Folds) -> Integers:
@@ -56,9 +61,8 @@ def stump(folds: Folds, columns: Integers | None = None) -> Predictions:
         for fold in range(folds.n_folds):
             rows = np.flatnonzero(of_row != fold)
             leaves = goes_right(rows, fold)
-            means[fold] = np.bincount(leaves, amounts[rows], 2) / np.bincount(leaves, None, 2).clip(
-                1
-            )
+            sizes = np.bincount(leaves, minlength=2).clip(1)
+            means[fold] = np.bincount(leaves, amounts[rows], 2) / sizes
         return means[of_row, sides.astype(np.intp)]
 
     if data.task == "regression":
@@ -80,11 +84,10 @@ def _threshold(layout: SplitColumns, column: int, low: int, high: int) -> tuple[
 
 
 @shared
-def _rankings(data: Dataset, n_folds: int, shuffled: bool) -> Integers:
+def _importances(data: Dataset, n_folds: int, shuffled: bool) -> Matrix:
     folds = Folds(data, n_folds, shuffled)
     columns, of_row = split_columns(data), folds.of_row
-    importances = folds.map(lambda fold: grow(data, columns, of_row != fold).importances)
-    return np.argsort(importances, axis=1)
+    return np.array(folds.map(lambda fold: grow(data, columns, of_row != fold).importances))
 
 
 @functools.lru_cache(maxsize=256)

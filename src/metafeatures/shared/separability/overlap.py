@@ -4,7 +4,8 @@ import numpy as np
 
 from metafeatures.arrays import Integers, Matrix, Vector
 from metafeatures.dataset import Dataset
-from metafeatures.shared.grouping import class_pairs, class_rows, rows_by_class
+from metafeatures.shared.classes import class_rows
+from metafeatures.shared.grouping import class_pairs, rows_by_class
 from metafeatures.shared.kernels import kernel, map_threads
 from metafeatures.shared.memo import shared
 

@@ -6,9 +6,8 @@ import numpy as np
 
 from metafeatures.arrays import Integers, Mask, Matrix
 from metafeatures.dataset import Dataset
-from metafeatures.shared.kernels import kernel
+from metafeatures.shared.kernels import kernel, subroutine
 from metafeatures.shared.memo import shared
-from metafeatures.shared.subroutines import subroutine
 
 ROW_BITS = 32
 ROW_MASK = 2**ROW_BITS - 1

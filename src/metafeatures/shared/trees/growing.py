@@ -13,9 +13,8 @@ from numpy import uint64
 
 from metafeatures.arrays import Integers, Mask, Matrix, Vector
 from metafeatures.dataset import Dataset
-from metafeatures.shared.kernels import kernel
+from metafeatures.shared.kernels import kernel, subroutine
 from metafeatures.shared.memo import shared
-from metafeatures.shared.subroutines import subroutine
 from metafeatures.shared.trees.columns import ROW_MASK, SplitColumns
 from metafeatures.shared.trees.splits import LEAF, best_split, draw_columns, tally_marks
 

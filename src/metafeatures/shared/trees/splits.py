@@ -4,7 +4,7 @@ import numpy as np
 from numpy import uint64
 
 from metafeatures.arrays import Integers, Mask, Matrix
-from metafeatures.shared.subroutines import subroutine
+from metafeatures.shared.kernels import subroutine
 from metafeatures.shared.trees.columns import ROW_BITS, ROW_MASK, apart
 
 LEAF = -1
