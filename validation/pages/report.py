@@ -9,10 +9,10 @@ import pandas as pd
 
 from metafeatures.batch.sources import Source
 from metafeatures.batch.writers import account
-from metafeatures.catalogue import curated_measures, load_measure
+from metafeatures.catalogue import load_measure
 from metafeatures.dataset import Task
 from metafeatures.errors import InputError
-from metafeatures.extraction.single import extract
+from metafeatures.extraction.single import extract, output_names
 from metafeatures.metadataset import MetaDataset
 from metafeatures.metadataset.similarity import Neighbourhood, Placement
 
@@ -77,13 +77,10 @@ def report_page(source: Source, reference: Reference) -> bytes:
     known = known[once].dropna(axis=1, how="all")
     families = pd.concat([track.families for track in tracks.values()])[once]
 
-    def comparable(output: str) -> bool:
-        return data.task in load_measure(output.partition(".")[0]).tasks
-
-    traits = [t for topic in TOPICS.values() for t in topic if t.output in known]
-    traits = [trait for trait in traits if comparable(trait.output)]
-    curated = [name for name in known if str(name).partition(".")[0] in curated_measures()]
-    curated = list(filter(comparable, map(str, curated)))
+    traits = [
+        t for topic in TOPICS.values() for t in topic if _comparable(t.output, data.task, known)
+    ]
+    curated = [name for name in output_names() if _comparable(name, data.task, known)]
     telling = [trait.output for trait in traits]
     space = Neighbourhood(known[telling], families)
     values = extract(data.sample, measures=telling + curated)
@@ -135,6 +132,10 @@ def _tracks(reference: Reference, task: Task) -> dict[str, MetaDataset]:
         kind = "" if task == "unsupervised" else f" {task}"
         raise InputError(f"The reference in {reference.folder} has no measured{kind} datasets.")
     return tracks
+
+
+def _comparable(output: str, task: Task, known: pd.DataFrame) -> bool:
+    return output in known and task in load_measure(output.partition(".")[0]).tasks
 
 
 def _similar(
