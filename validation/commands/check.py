@@ -1,4 +1,4 @@
-"""Run the whole gate on a measure or summary file. Nothing is charged.
+"""Run the whole gate on a measure, summary or feature file. Nothing is charged.
 
 The file is checked for conformity and determinism, then tested for added predictive value at the
 level that the ledger sets. The exit status is 0 if it is accepted, and 1 if it is not.
@@ -10,18 +10,21 @@ from pathlib import Path
 
 from metafeatures.errors import InputError
 
-from ..checks.examine import examine
 from ..checks.runner import MEMORY_LIMIT, TIME_LIMIT
-from ..reference import load_reference
+from ..project import Project, find_project
 from ..trials.examination import Examination
 from ..trials.feedback import FORMATS
 from ..trials.judge import Judge, Report
 from ..trials.ledger import Ledger
-from ..trials.tracks import open_judge
-from ._options import add_ledger
+from ._options import NEWEST, add_ledger, chosen_ledger
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_examination_arguments(parser)
+    add_ledger(parser, NEWEST)
+
+
+def add_examination_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="PATH", help="a Python file")
     parser.add_argument("--format", choices=FORMATS, default="table")
     parser.add_argument(
@@ -38,22 +41,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="MB",
         help="for the process that runs the file (default: %(default)g)",
     )
-    add_ledger(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    judge, examination = prepare(args)
-    return show(judge.judge(examination), args)
+    project = find_project()
+    with chosen_ledger(args, project) as ledger:
+        judge, examination = prepare(args, project, ledger)
+        return show(judge.judge(examination), args)
 
 
-def prepare(args: argparse.Namespace) -> tuple[Judge, Examination]:
+def prepare(
+    args: argparse.Namespace, project: Project, ledger: Ledger
+) -> tuple[Judge, Examination]:
     """Examine the file, once it is sure that it can be judged."""
     if not (0 < args.time_limit < math.inf and 0 < args.memory_limit < math.inf):
         raise InputError("The time and memory limits must be positive numbers.")
-    reference, ledger = load_reference(), Ledger(args.ledger)
-    judge, memory_limit = open_judge(reference, ledger), int(args.memory_limit * 1e6)
-    return judge, examine(
-        args.path, reference, ledger, time_limit=args.time_limit, memory_limit=memory_limit
+    judge, memory_limit = project.open_judge(ledger), int(args.memory_limit * 1e6)
+    return judge, project.examine(
+        args.path, ledger, time_limit=args.time_limit, memory_limit=memory_limit
     )
 
 

@@ -7,29 +7,41 @@ of the accepted modules. The exit status is then 1 if anything differs.
 import argparse
 import sys
 from collections import Counter
+from pathlib import Path
 
 from metafeatures.errors import InputError
 
+from ..github.branch import export_ledger
+from ..project import find_project
 from ..trials.ledger import Entry, Ledger
-from ._options import add_ledger
-
-OUTCOMES = {"prune": "pruned", "withdrawal": "withdrawn", "revision": "revised"}
+from ._options import NEWEST, add_ledger, chosen_ledger
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--verify", action="store_true", help="replay the ledger")
-    add_ledger(parser)
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--verify", action="store_true", help="replay the ledger")
+    action.add_argument(
+        "--export", type=Path, metavar="FILE", help="copy it to a new file, with its values beside"
+    )
+    add_ledger(parser, NEWEST)
 
 
 def run(args: argparse.Namespace) -> int:
-    if not (args.verify and args.ledger.is_file()):
-        ledger = Ledger(args.ledger)
-        print(_table(ledger.entries), describe(ledger), sep="\n\n")
+    project = find_project()
+    if args.export and args.export.exists():
+        raise InputError(f"{args.export} exists already.")
+    if not args.verify or (args.ledger and not args.ledger.is_file()):
+        with chosen_ledger(args, project) as ledger:
+            if args.export:
+                export_ledger(ledger, args.export)
+            else:
+                print(_table(ledger.entries), end="\n\n")
+            print(describe(ledger))
         return 0
     try:
-        ledger = Ledger(args.ledger)
-        for entry in ledger.accepted.values():
-            ledger.values(entry)
+        with chosen_ledger(args, project) as ledger:
+            for entry in ledger.accepted.values():
+                ledger.values(entry)
     except InputError as error:
         print(f"Not verified: {error}", file=sys.stderr)
         return 1
@@ -38,18 +50,15 @@ def run(args: argparse.Namespace) -> int:
 
 
 def describe(ledger: Ledger) -> str:
-    """The ledger's state, in two lines."""
-    counts = Counter(map(_outcome, ledger.entries))
+    """The ledger's state, in three lines."""
+    counts = Counter(entry.outcome for entry in ledger.entries)
     outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in sorted(counts.items()))
     return (
         f"On reference {ledger.opening.reference}: {outcomes or 'no trials'}.\n"
         f"The accepted set holds {len(ledger.accepted):,}. The wealth is "
-        f"{ledger.account.wealth:.4f}, and the next trial's alpha {ledger.account.alpha:.2g}."
+        f"{ledger.account.wealth:.4f}, and the next trial's alpha {ledger.account.alpha:.2g}.\n"
+        f"This is {ledger.label}."
     )
-
-
-def _outcome(entry: Entry) -> str:
-    return entry.verdict or OUTCOMES[entry.kind]
 
 
 def _table(entries: list[Entry]) -> str:
@@ -58,6 +67,6 @@ def _table(entries: list[Entry]) -> str:
         p_value, alpha = ("" if x is None else f"{x:.2g}" for x in (entry.p_value, entry.alpha))
         author = "".join(filter(str.isprintable, entry.author or ""))
         wealth = f"{entry.wealth:.4f}"
-        rows.append((entry.subject, entry.name, _outcome(entry), p_value, alpha, wealth, author))
+        rows.append((entry.subject, entry.name, entry.outcome, p_value, alpha, wealth, author))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -7,11 +7,21 @@ conformity, or that the ledger has judged before, costs nothing. The exit status
 import argparse
 import sys
 
+from metafeatures.errors import InputError
+
+from ..github.branch import BRANCH, fetched_tip, newest_ledger, update_ledger
+from ..github.clone import Clone
+from ..project import find_project
+from ..trials.judge import Judge, Report
+from ..trials.ledger import Ledger
 from . import check
+from ._options import add_ledger
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    check.add_arguments(parser)
+    check.add_examination_arguments(parser)
+    add_ledger(parser, "the committed ledger")
+    parser.add_argument("--push", action="store_true", help="record it on the ledger branch")
     parser.add_argument("--author", help="who wrote it")
     parser.add_argument("--commit", help="the commit that holds it")
     parser.add_argument(
@@ -20,10 +30,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    judge, examination = check.prepare(args)
-    report = judge.record(
-        examination, revision=args.revision, author=args.author, commit=args.commit
-    )
+    def record(judge: Judge) -> Report:
+        origin = {"author": args.author, "commit": args.commit}
+        return judge.record(examination, revision=args.revision, **origin)
+
+    project = find_project()
+    if args.push and args.ledger:
+        raise InputError("Give --push or --ledger, not both.")
+    if args.push:
+        clone = Clone(project.root)
+        with newest_ledger(project) as ledger:
+            _, examination = check.prepare(args, project, ledger)
+        report = update_ledger(
+            clone, project, lambda shared, _: record(project.open_judge(shared.ledger))
+        )
+    elif not args.ledger and fetched_tip(project):
+        raise InputError(f"Trials are kept on the {BRANCH} branch. Add --push to record it there.")
+    else:
+        ledger = Ledger(args.ledger or project.ledger_path)
+        judge, examination = check.prepare(args, project, ledger)
+        report = record(judge)
     if entry := report.entry:
         print(f"Recorded the {entry.kind}. The wealth is {entry.wealth:.4f}.", file=sys.stderr)
     else:

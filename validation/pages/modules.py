@@ -14,8 +14,6 @@ from ..trials.examination import source_digest
 from ..trials.ledger import Entry, Ledger
 from .plots import Plot, histogram
 
-OUTCOMES = {"prune": "pruned", "withdrawal": "withdrawn", "revision": "revised"}
-
 
 @dataclass(frozen=True)
 class Line:
@@ -26,15 +24,16 @@ class Line:
 
     @property
     def outcome(self) -> str:
-        return self.entry.verdict or OUTCOMES[self.entry.kind]
+        return self.entry.outcome
 
 
 def numbered_lines(ledger: Ledger) -> list[Line]:
-    """Every line after the opening."""
+    """Every line that bears on a module's standing, which a correction does not."""
     lines, trial = [], 0
     for entry in ledger.entries:
         trial += entry.kind == "trial"
-        lines.append(Line(trial, entry))
+        if entry.kind != "correction":
+            lines.append(Line(trial, entry))
     return lines
 
 

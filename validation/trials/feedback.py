@@ -3,7 +3,7 @@
 import json
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 
 from .examination import Check
@@ -27,10 +27,12 @@ def advice(report: Report) -> str:
     if report.verdict == "invalid":
         return "Mend the failed checks and run the check again. Nothing was tested or charged."
     if report.verdict == "accepted":
+        if (line := report.precedent or report.entry) and line.pull_request:
+            return "Nothing: it is accepted, and a maintainer can merge it."
         if report.precedent:
             return "Nothing: it is in the accepted set."
         if report.entry and report.entry.kind != "trial":
-            return "A maintainer records it as a revision, which is free."
+            return "Submit it: a revision has no trial, and is free."
         return "It adds to the accepted set, and can be submitted and merged."
     if not report.is_tested:
         return "Measure something that varies, and that is not a rescaling of what is accepted."
@@ -80,32 +82,36 @@ def as_table(report: Report) -> str:
     rows = [
         _hanging(
             f"  {'ok' if check.passed else 'FAIL':6}{check.name:{width}}",
-            _tidy(check.message if check.line is None else f"Line {check.line}: {check.message}"),
+            tidy(check.message if check.line is None else f"Line {check.line}: {check.message}"),
         )
         for check in checks
     ]
     facts = [_hanging(f"{label + ':':16}", text) for label, text in _facts(report)]
-    title = f"{report.examination.subject} {_tidy(report.examination.name)}: {report.verdict}"
+    title = f"{report.examination.subject} {tidy(report.examination.name)}: {report.verdict}"
     return "\n".join([title, "", *rows, "", *facts])
 
 
 def as_markdown(report: Report) -> str:
     """GitHub's Markdown. Whatever a contributor could have written is set as code."""
-    examination, checks = report.examination, all_checks(report)
+    examination = report.examination
     lines = [f"### {report.verdict.capitalize()}: {examination.subject} {code(examination.name)}"]
-    for check in checks:
-        if not check.passed or check.name == "added_value":
-            where = "" if check.line is None else f" at line {check.line}"
-            lines += [
-                "",
-                f"{code(check.name)} {'passed' if check.passed else '**failed**'}{where}:",
-            ]
-            # An indented block cannot be closed from inside, as a fenced one can.
-            lines += ["", textwrap.indent(_hanging("", _tidy(check.message)), "    ")]
-    passed = [code(check.name) for check in examination.checks if check.passed]
-    lines += ["", f"Passed: {', '.join(passed) or 'none'}.", ""]
+    lines += [*check_lines(all_checks(report)), ""]
     lines += [f"- **{label}:** {text}" for label, text in _facts(report, code)]
     return "\n".join(lines)
+
+
+def check_lines(checks: Iterable[Check]) -> list[str]:
+    """Markdown for each failed check and each that decides, then a list of the other passes."""
+    lines, passed = [], []
+    for check in checks:
+        if check.passed and check.name not in ("added_value", "version"):
+            passed.append(code(check.name))
+            continue
+        where = "" if check.line is None else f" at line {check.line}"
+        lines += ["", f"{code(check.name)} {'passed' if check.passed else '**failed**'}{where}:"]
+        # An indented block cannot be closed from inside, as a fenced one can.
+        lines += ["", textwrap.indent(_hanging("", tidy(check.message)), "    ")]
+    return [*lines, "", f"Passed: {', '.join(passed)}."] if passed else lines
 
 
 FORMATS: dict[str, Callable[[Report], str]] = {
@@ -117,7 +123,7 @@ FORMATS: dict[str, Callable[[Report], str]] = {
 
 def code(text: str) -> str:
     """A Markdown code span, in which markup, mentions and links are inert."""
-    text = " ".join(_tidy(text).split())
+    text = " ".join(tidy(text).split())
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if "`" in text or not text else f"`{text}`"
 
@@ -155,7 +161,7 @@ def _facts(report: Report, quote: Callable[[str], str] = str) -> list[tuple[str,
     return [*facts, ("What to do", advice(report))]
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     """Shortened, and without what a terminal or a workflow's log would obey."""
     text = "".join(c if c == "\n" or c.isprintable() else " " for c in text)
     text = re.sub(r"(?<!\S):(?=:)|#(?=#\[)", r"\g<0> ", text)

@@ -77,7 +77,7 @@ class Judge:
         A new text of an accepted module is tested against the other accepted ones.
         """
         ledger = self.ledger
-        where = f"{ledger.path}, {ledger.account.n_trials} trials"
+        where = f"{ledger.label}, {ledger.account.n_trials} trials"
         if not examination.conforms:
             return Report(examination, "invalid", where)
         if examination.reference != ledger.opening.reference:
@@ -135,6 +135,12 @@ class Judge:
         stored = examination.values if entry.admits and self._stores_values else None
         self.ledger.append(entry, stored)
         return replace(report, entry=entry, verdict="accepted" if entry.admits else "rejected")
+
+    def retest(self, key: str) -> Report:
+        """The evidence for an accepted module, against the others."""
+        entry = self.ledger.accepted[key]
+        identity = entry.subject, entry.name, entry.digest, entry.reference
+        return self.judge(Examination(*identity, (), self._values_of(entry), entry.seconds or 0.0))
 
     def redundant(self) -> dict[str, float]:
         """The keys that pruning would drop, in order, each with its p-value against the rest."""

@@ -1,10 +1,11 @@
 """The append-only record of trials. Reading it replays it, so a ledger in hand is a sound one."""
 
+import copy
 import json
 import math
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -12,10 +13,16 @@ from metafeatures.errors import InputError
 
 from ..selection.investing import Investing, Rule
 from ..selection.stream import PRUNE_ABOVE
-from .examination import Values, decode_values, encode_values
+from .examination import Examination, Values, decode_values, encode_values
 
 FORMAT = 1
 SHIPPED_LEDGER = Path(__file__).parents[1] / "ledger.jsonl"
+OUTCOMES = {
+    "prune": "pruned",
+    "withdrawal": "withdrawn",
+    "revision": "revised",
+    "correction": "corrected",
+}
 
 
 @dataclass(frozen=True)
@@ -45,10 +52,11 @@ class Entry:
     """A later line. `wealth` is the wealth after it, which only a trial changes.
 
     A trial has no `alpha` when the candidate had nothing new to test, and is then free. A revision
-    puts a new digest in place of an accepted one, or restores one that was withdrawn.
+    puts a new digest in place of an accepted one, or restores one that was withdrawn. A correction
+    is a fix to a module outside the accepted set, where it stays.
     """
 
-    kind: Literal["trial", "prune", "withdrawal", "revision"]
+    kind: Literal["trial", "prune", "withdrawal", "revision", "correction"]
     subject: str
     name: str
     digest: str
@@ -69,6 +77,11 @@ class Entry:
         return f"{self.subject} {self.name}"
 
     @property
+    def outcome(self) -> str:
+        """What happened, in a word, such as `rejected` or `pruned`."""
+        return self.verdict or OUTCOMES[self.kind]
+
+    @property
     def admits(self) -> bool:
         """Whether it puts its module in the accepted set."""
         return self.verdict == "accepted" or self.kind == "revision"
@@ -77,8 +90,10 @@ class Entry:
 class Ledger:
     """A ledger file, the state that its lines lead to, and the accepted values stored beside it."""
 
-    def __init__(self, path: Path = SHIPPED_LEDGER) -> None:
+    def __init__(self, path: Path = SHIPPED_LEDGER, *, label: str | None = None) -> None:
         self.path = path
+        self.label = label or str(path)
+        """Which ledger this is, as a report names it."""
         self.entries: list[Entry] = []
         self.accepted: dict[str, Entry] = {}
         """By key, the line that admitted each module that is still in."""
@@ -113,8 +128,19 @@ class Ledger:
         return [entry.name for entry in self.accepted.values() if entry.subject == subject]
 
     def history(self, key: str, digest: str) -> list[Entry]:
-        """Every line about one text of one module."""
+        """The lines that decide the standing of one text of one module."""
         return self._histories.get((key, digest), [])
+
+    def merged_only(self, merged: Collection[str]) -> Self:
+        """A view for reading, without the pull requests of modules whose keys are not `merged`."""
+
+        def counts(entry: Entry) -> bool:
+            return entry.pull_request is None or entry.key in merged
+
+        view = copy.copy(self)
+        view.entries = list(filter(counts, self.entries))
+        view.accepted = {key: entry for key, entry in self.accepted.items() if counts(entry)}
+        return view
 
     def append(self, entry: Entry, values: Values | None = None) -> None:
         """Add a line, which must follow from those before. `values` are stored first."""
@@ -146,8 +172,20 @@ class Ledger:
         old = self.accepted[key]
         identity = old.subject, old.name, old.digest, old.reference
         entry = Entry(kind, *identity, self.account.wealth, p_value=p_value, note=note)
+        if kind == "withdrawal":
+            entry = replace(entry, pull_request=old.pull_request)
         self.append(entry)
         return entry
+
+    def revise(self, fix: Examination, **origin: Any) -> None:
+        """Record a merged fix, for free. `origin` holds fields such as `author` and `note`."""
+        identity = fix.subject, fix.name, fix.digest, fix.reference
+        seconds = float(f"{fix.seconds:.3g}")
+        entry = Entry("revision", *identity, self.account.wealth, seconds=seconds, **origin)
+        if entry.key in self.accepted:
+            self.append(entry, fix.values)
+        else:
+            self.append(replace(entry, kind="correction"))
 
     def values_path(self, entry: Entry) -> Path:
         """Where the values of an accepted module are stored."""
@@ -182,8 +220,11 @@ class Ledger:
             raise InputError(f"the reference is {entry.reference}, not {self.opening.reference}")
         if entry.kind == "trial":
             wealth = self._vet_trial(entry)
-        elif entry.kind not in ("prune", "withdrawal", "revision") or entry.verdict is not None:
+        elif entry.kind not in OUTCOMES or entry.verdict is not None:
             raise InputError(f"there is no {entry.kind!r} line with the verdict {entry.verdict}")
+        elif entry.kind == "correction":
+            if entry.key in self.accepted:
+                raise InputError(f"the {entry.key} is accepted, so a fix to it is a revision")
         elif entry.key not in self.accepted:
             kinds = [old.kind for old in self.history(entry.key, entry.digest)]
             if entry.kind != "revision" or kinds[-1:] != ["withdrawal"]:
@@ -206,13 +247,15 @@ class Ledger:
         return self.account.after(passed).wealth
 
     def _apply(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        if entry.kind == "correction":
+            return
         if entry.kind == "trial" and entry.alpha is not None:
             self.account = self.account.after(entry.admits)
         if entry.admits:
             self.accepted[entry.key] = entry
         elif entry.kind != "trial":
             del self.accepted[entry.key]
-        self.entries.append(entry)
         self._histories.setdefault((entry.key, entry.digest), []).append(entry)
 
 

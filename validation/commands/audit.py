@@ -1,0 +1,40 @@
+"""Check that the merged modules are those that the ledger accepted (the step after a merge).
+
+Every module needs an acceptance or a place in the founding stream, and each accepted one must
+reproduce the values on which it was accepted. The exit status is 1 if there is a finding.
+"""
+
+import argparse
+import os
+
+from ..github.auditing import audit_records, audit_values, to_reproduce
+from ..github.branch import newest_ledger
+from ..github.notices import annotate, summarise
+from ..project import find_project, modules
+from ..trials.feedback import check_lines, code
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--since",
+        metavar="REVISION",
+        help="run only the modules that changes since then can affect (default: run all)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    project = find_project()
+    with newest_ledger(project, prefer_branch=True) as ledger:
+        paths = to_reproduce(project, ledger, args.since)
+        findings = [
+            *audit_records(project, ledger),
+            *audit_values(project, ledger.merged_only(modules(project)), paths),
+        ]
+    outcome = f"{len(findings)} finding(s), with {len(paths)} accepted module(s) run again."
+    summarise(f"### Audit\n\n{outcome}")
+    for file, check in findings:
+        path = os.path.relpath(file, project.root)
+        annotate(path, [check])
+        summarise("\n".join(["", f"#### {code(path)}", *check_lines([check])]))
+    print(f"Audited against {ledger.label}: {outcome}")
+    return int(bool(findings))

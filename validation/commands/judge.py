@@ -1,0 +1,37 @@
+"""Judge a pull request's examination, record the trial, and comment (the privileged step).
+
+It first settles the ledger branch: it withdraws what was closed or rewritten, and records merged
+fixes and prunes. It runs no contribution, and is safe to run again at any time. It needs a token in
+GITHUB_TOKEN. The exit status is 0 whatever the verdict.
+"""
+
+import argparse
+
+from ..github.api import connect
+from ..github.clone import Clone
+from ..github.judging import judge_run
+from ..github.notices import summarise
+from ..project import find_project
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "run_id",
+        nargs="?",
+        type=int,
+        metavar="RUN",
+        help="the id of a run of the check workflow (default: only settle the ledger)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    project = find_project()
+    clone = Clone(project.root)
+    with connect(clone) as github:
+        ruling = judge_run(project, clone, github, args.run_id)
+    if ruling is None:
+        print("The ledger is settled. No open pull request awaits this run.")
+    else:
+        print(f"#{ruling.pull.number}: {ruling.notice.description}")
+        summarise(f"Pull request #{ruling.pull.number}\n\n{ruling.notice.body}")
+    return 0

@@ -1,0 +1,75 @@
+"""Check a file, commit it on a branch of its own, push that, and open the pull request.
+
+The branch starts from the default branch of the remote `upstream`, or else of `origin`, and is
+pushed to `origin`. Your working tree and current branch stay as they are. Run it again to update
+the pull request. Without a token in GITHUB_TOKEN, it prints the link that opens one. The exit
+status is 1 if the check does not pass, and then nothing is pushed.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from ..checks.source import Source
+from ..github.branch import BRANCH, newest_ledger
+from ..github.clone import Clone
+from ..github.examining import examine_file
+from ..github.fixes import with_version_check
+from ..github.submitting import Submission
+from ..project import Project, find_project, subject_of
+from ..trials.feedback import as_table
+from ..trials.judge import Report
+
+BODY = "Submitted with `metafeatures submit`.\n\nVariants tried before this one: {variants}"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help="a Python file")
+    parser.add_argument("--group", help="for a measure that is not in its folder yet")
+    parser.add_argument(
+        "--variants",
+        type=int,
+        metavar="N",
+        help="how many variants you tried before this one, for the reviewer",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    project, source = find_project(), Source.read(args.path)
+    clone = Clone(project.root)
+    clone.fetch(BRANCH)
+    with newest_ledger(project) as ledger:
+        examination = examine_file(project, source.path, ledger)
+        if not examination.conforms:
+            return _refuse(Report(examination, "invalid", ledger.label))
+        path = _destination(project, source.path, examination.subject, args.group)
+        submission = Submission.prepare(project, clone, path, source.text)
+        report = project.open_judge(ledger).judge(
+            with_version_check(examination, submission.module)
+        )
+    is_fix = submission.module.old_text is not None
+    if report.verdict == "invalid" or (report.verdict == "rejected" and not is_fix):
+        return _refuse(report)
+    submission.push()
+    print(f"It passes. Pushed the branch {submission.branch}.", file=sys.stderr)
+    variants = "not stated" if args.variants is None else args.variants
+    if address := submission.open(BODY.format(variants=variants)):
+        print(address)
+    elif link := submission.link():
+        print("Open the pull request at this link, unless it is open already:", file=sys.stderr)
+        print(link)
+    return 0
+
+
+def _refuse(report: Report) -> int:
+    print(as_table(report))
+    print("Nothing was pushed.", file=sys.stderr)
+    return 1
+
+
+def _destination(project: Project, file: Path, subject: str, group: str | None) -> str:
+    """The file's path from the root: where it is, or else where `new` would have put it."""
+    inside = file.is_relative_to(project.root)
+    if not (inside and subject_of(project, file.relative_to(project.root).as_posix()) == subject):
+        file = project.draft(file.stem, group=group, summary=subject == "summary")[0].resolve()
+    return file.relative_to(project.root).as_posix()

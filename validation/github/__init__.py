@@ -1,0 +1,1 @@
+"""Pull request in, verdict out: the gate on git and GitHub. It needs the `contribute` extra."""

@@ -1,0 +1,68 @@
+"""Freeze the curated set under a name, and build the wheel of a release."""
+
+import json
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+from metafeatures.catalogue.frozen import FORMAT, frozen_sets
+from metafeatures.errors import InputError
+from metafeatures.extraction.plan import make_plan
+
+from .project import Project, modules
+from .trials.ledger import SHIPPED_LEDGER, Ledger
+
+RELEASES = SHIPPED_LEDGER.with_name("releases")
+
+
+def require_installed_checkout(project: Project) -> None:
+    """The curated set is read from the running package, so that must be this very checkout."""
+    if SHIPPED_LEDGER.resolve() != project.root / "validation" / SHIPPED_LEDGER.name:
+        raise InputError("Run this in a clone of the catalogue that is installed with `pip -e`.")
+
+
+def frozen_name() -> str | None:
+    """The name under which today's curated set is frozen, if it is."""
+    outputs = tuple(make_plan().names)
+    return next((name for name, frozen in frozen_sets().items() if frozen == outputs), None)
+
+
+def freeze() -> Path:
+    """Write the curated set's file under the next free name, unless it has one already."""
+    if name := frozen_name():
+        return RELEASES / f"{name}.json"
+    number = 1 + max((int(name.rpartition("-")[2]) for name in frozen_sets()), default=0)
+    plan, path = make_plan(), RELEASES / f"curated-{number}.json"
+    frozen = {
+        "format": FORMAT,
+        "reference": Ledger().opening.reference,
+        "outputs": plan.names,
+        "versions": {name: step.measure.version for name, step in plan.steps.items()},
+    }
+    RELEASES.mkdir(exist_ok=True)
+    path.write_text(json.dumps(frozen, indent=2) + "\n")
+    frozen_sets.cache_clear()
+    return path
+
+
+def build_release(project: Project, tag: str, folder: Path) -> tuple[Path, str]:
+    """Build the wheel of a tag, and return it with the release's notes."""
+    version = tomllib.loads((project.root / "pyproject.toml").read_text())["project"]["version"]
+    if tag != f"v{version}":
+        raise InputError(f"The tag is {tag}, but pyproject.toml has the version {version}.")
+    if not (name := frozen_name()):
+        raise InputError("The curated set is not frozen. Run `metafeatures freeze` and merge that.")
+    pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir"]
+    if subprocess.run([*pip, folder, project.root], stdout=subprocess.DEVNULL).returncode:
+        raise InputError("The wheel could not be built.")
+    (wheel,) = folder.glob(f"metafeatures-{version}-*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        packed = {Path(member).parts[-2:] for member in archive.namelist()}
+    needed = [*modules(project).values(), project.ledger_path, RELEASES / f"{name}.json"]
+    if missing := [path.name for path in needed if path.parts[-2:] not in packed]:
+        raise InputError(f"The wheel lacks {', '.join(missing)}.")
+    outputs = frozen_sets()[name]
+    listing = ", ".join(f"`{output}`" for output in outputs)
+    return wheel, f'`measures="{name}"` keeps this release\'s {len(outputs)} outputs: {listing}.'
