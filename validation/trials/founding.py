@@ -16,8 +16,8 @@ from .ledger import Ledger, Opening, values_folder
 from .tracks import gate_tracks, open_judge, stored_values
 
 FIRST_SUMMARIES = ("mean", "sd")
-# Chosen by grouped cross-validation: benchmarks/gate_audit.py --settings.
-DIRECTIONS = 3
+# Fewer directions predict as well, but lose power against an effect on a single learner.
+DIRECTIONS = 5
 
 
 def founding_order(tracks: Mapping[str, MetaDataset]) -> dict[str, float]:
