@@ -4,6 +4,7 @@ from .batch.many import extract_many as extract_many
 from .catalogue import measure as measure
 from .catalogue import summary as summary
 from .dataset import Dataset as Dataset
+from .encoders.selector import EncoderSelector as EncoderSelector
 from .errors import InputError as InputError
 from .errors import MeasureError as MeasureError
 from .errors import Undefined as Undefined

@@ -60,7 +60,7 @@ def test_one_costly_mistake_outweighs_many_narrow_wins():
 
 def test_an_option_that_is_best_everywhere_needs_no_split():
     X, losses, _, _ = problem(0, 500)
-    tree = grow_cost_tree(X, losses + [1e6 + 1, 1e6, 1e6 + 1], min_leaf=1)
+    tree = grow_cost_tree(X, losses + np.array([1, 0, 1]) + 1e6, min_leaf=1)
     assert tree.text("abc", "xyz") == "always: y (500)"
 
 

@@ -123,7 +123,7 @@ def grow_cost_tree(
     weights: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     min_leaf: int = 5,
-    min_split: int = 2,
+    min_split: int = 1,
     max_depth: int | None = None,
     min_gain: float = 0.0,
 ) -> CostTree:

@@ -1,6 +1,6 @@
 """From a raw table to the matrix of numbers that a learner needs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -104,9 +104,14 @@ def _as_floats(column: "pd.Series[Any]") -> NDArray[np.float64]:
 
 def _as_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
     codes, levels = to_codes(column)
+    return pd.Series(np.array(level_labels(levels), dtype=object)[codes], dtype=object)
+
+
+def level_labels(levels: Iterable[Any]) -> list[str]:
+    """The text that ``ColumnTyper`` gives for each level, and then for a gap."""
     # A gap turns whole numbers into floats, and 1.0 must stay the level that 1 was.
     labels = [
         str(int(level) if isinstance(level, float) and level.is_integer() else level)
         for level in levels
     ]
-    return pd.Series(np.array([*labels, MISSING_LEVEL], dtype=object)[codes], dtype=object)
+    return [*labels, MISSING_LEVEL]
