@@ -1,3 +1,5 @@
+from .advice import Advisor as Advisor
+from .advice import recommend as recommend
 from .arrays import Vector as Vector
 from .batch.estimator import MetaFeatureExtractor as MetaFeatureExtractor
 from .batch.many import extract_many as extract_many

@@ -1,0 +1,54 @@
+"""What to measure on a new table, so that it can be compared with the known ones."""
+
+from typing import NamedTuple
+
+from metafeatures.catalogue import measure_entries
+from metafeatures.dataset import Dataset
+from metafeatures.dataset.rows import stratified_sample
+from metafeatures.dataset.target import Target
+from metafeatures.errors import InputError
+from metafeatures.extraction.plan import Measures, Plan, make_plan
+from metafeatures.metadataset import MetaDataset
+
+SIZES = {"nr_inst": "rows", "nr_attr": "columns", "nr_class": "classes"}
+
+
+class Inputs(NamedTuple):
+    outputs: list[str]
+    """What the meta-model reads."""
+    plan: Plan
+    """Computes the outputs and the `SIZES`."""
+    notes: list[str]
+
+
+def choose_inputs(meta: MetaDataset, measures: Measures | None) -> Inputs:
+    """The part of a request for which `meta` has values, made by today's definitions."""
+    if measures is None:
+        measures = [name for name in meta.values if str(name).split(".")[0] in measure_entries()]
+    request = make_plan(measures)
+    wanted = {name: step for name, step in request.steps.items() if meta.task in step.measure.tasks}
+    steps = {
+        name: step
+        for name, step in wanted.items()
+        if name in meta.measures
+        and meta.measures[name].version.partition("-")[0] in ("", str(step.measure.version))
+    }
+    outputs = [
+        name for name in request.names if name in meta.values and name.split(".")[0] in steps
+    ]
+    if not outputs:
+        raise InputError("The meta-dataset has no values for any of the measures asked for.")
+    lacking = ", ".join(name for name in wanted if name not in steps)
+    notes = [f"Not used, as the meta-dataset has no current values: {lacking}."] if lacking else []
+    plan = Plan(make_plan(SIZES).steps | steps, list(dict.fromkeys([*outputs, *SIZES])))
+    return Inputs(outputs, plan, notes)
+
+
+def sample_like(meta: MetaDataset, data: Dataset) -> Dataset:
+    """`data`, cut to the rows of the largest known table.
+
+    Many measures drift with the number of rows, and no known table says what that drift means.
+    """
+    if "nr_inst" not in meta.values or data.n_rows <= (most := int(meta.values["nr_inst"].max())):
+        return data
+    return data.take(stratified_sample(Target(data.task, data.target), most, data.rng()))

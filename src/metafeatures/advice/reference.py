@@ -1,0 +1,72 @@
+"""Advice from the reference meta-dataset that comes with the package."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import pandas as pd
+
+from metafeatures.advice.advisor import Advisor
+from metafeatures.advice.model import DEFAULT_LEVEL
+from metafeatures.advice.tables import require_target
+from metafeatures.dataset import ColumnType, Dataset, Task
+from metafeatures.extraction.single import as_dataset
+from metafeatures.metadataset import MetaDataset
+
+
+def recommend(
+    X: Any,
+    y: Any = None,
+    *,
+    task: Task | None = None,
+    types: Mapping[Any, ColumnType] | None = None,
+    level: float = DEFAULT_LEVEL,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Rank learners for a table, without fitting any of them.
+
+    Parameters
+    ----------
+    X, y, task, types
+        The table and its target; see `Dataset`. `y` may name a column of `X`.
+    level
+        The share of tables on which a gap should fall in its interval.
+    seed
+        For the measures, the sample of a large table, and the pipelines.
+
+    Returns
+    -------
+    DataFrame
+        A row for each learner, in the order in which to try them: the first has the least expected
+        gap to the best learner, and each later one adds most to those above it.
+
+        - `expected_gap`, `gap_low`, `gap_high`: its gap, in the units of `attrs["metric"]`.
+        - `gap_so_far`: the expected gap of the best among this row and those above.
+        - `estimator`: an unfitted pipeline that takes the raw table.
+
+        `attrs` also holds the `similar` datasets, the `measures` that mattered, whether the table
+        is `unlike_any` known one, and `notes` on the limits of this advice.
+
+    Examples
+    --------
+    >>> from metafeatures import load_example
+    >>> X, y = load_example()
+    >>> recommend(X, y)["estimator"].iloc[0].fit(X, y).classes_.tolist()
+    ['cider', 'prime', 'table']
+    """
+    data = as_dataset(X, y, task=task, types=types, seed=seed)
+    advisor = reference_advisor(data)
+    return advisor.add_pipelines(advisor.rank(data, level), types, data.seed)
+
+
+def reference_advisor(data: Dataset) -> Advisor:
+    """The advisor for this type of table, from the curated measures on the bundled reference."""
+    require_target(data)
+    return _reference_advisor(data.task)
+
+
+@cache
+def _reference_advisor(task: Task) -> Advisor:
+    meta = MetaDataset.load(str(files("metafeatures.validation") / "reference" / "data" / task))
+    return Advisor(meta, learners=list(meta.scores), measures="curated")
