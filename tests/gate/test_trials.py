@@ -185,7 +185,7 @@ def test_a_contributors_text_stays_text(text, judge):
     tokens = MarkdownIt().parse(as_markdown(report))
     inline = [child for token in tokens for child in token.children or []]
     assert "".join(child.content for child in inline if child.type != "code_inline").startswith(
-        "Invalid: measure  failed:Passed: none.What to do: Mend"
+        "Invalid: measure  failed:What to do: Mend"
     )
     assert len(as_markdown(report)) < 5000
     assert "\x1b" not in as_table(report)
