@@ -1,14 +1,14 @@
 """How often noise is accepted on the Ames house prices, by our accepter and by Ballet's GFSSF.
 
 Both get the same `ballet.Feature` objects through Ballet's own interface, with three real features
-accepted already. Run it where `ballet` is installed.
+accepted already. Run it where `ballet` is installed. GFSSF takes about 4 s a trial on all rows.
 """
 
 import argparse
 import logging
 import runpy
 import warnings
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 
 import ballet
@@ -30,6 +30,13 @@ NOISE = {
 ACCEPTERS = {"ours": AlphaInvestingAccepter, "GFSSF": GFSSFAccepter}
 
 
+class Encoder(TargetEncoder):
+    """Ballet refuses a transformer whose `fit` has no default for `y`."""
+
+    def fit(self, X, y=None):
+        return super().fit(X, y)
+
+
 def trials(X, n_noise, n_identifiers):
     """Yield each candidate's kind, its table and the feature."""
     rng = np.random.default_rng(0)
@@ -37,7 +44,7 @@ def trials(X, n_noise, n_identifiers):
         for _ in range(n_noise // len(NOISE)):
             yield kind, X.assign(new=draw(rng, len(X))), ballet.Feature("new", None)
     for n_levels in np.geomspace(10, len(X), n_identifiers).round():
-        encoder = TargetEncoder(target_type="continuous", random_state=0)
+        encoder = Encoder(target_type="continuous", random_state=0)
         table = X.assign(new=rng.permutation(len(X)) % n_levels)
         yield "target encoding of a random identifier", table, ballet.Feature(["new"], encoder)
     for column in ("Lot Area", "Overall Cond", "Fireplaces", "1st Flr SF"):
@@ -48,19 +55,27 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--noise", type=int, default=200)
     parser.add_argument("--identifiers", type=int, default=20)
+    parser.add_argument("--rows", type=int, help="use a sample of the houses")
+    parser.add_argument("--gfssf", type=int, default=200, help="its most trials of each kind")
     args = parser.parse_args()
     logging.disable(logging.INFO)
     warnings.simplefilter("ignore", FutureWarning)
     X, y = AMES["load_ames"]()
+    if args.rows:
+        X = X.sample(args.rows, random_state=0)
+        y = y[X.index]
     accepted = [ballet.Feature(column, None) for column in ACCEPTED]
-    tried, passed = Counter(), Counter()
+    verdicts = defaultdict(lambda: {name: [] for name in ACCEPTERS})
     for kind, table, candidate in tqdm(trials(X, args.noise, args.identifiers), disable=None):
-        tried[kind] += 1
         for name, accepter in ACCEPTERS.items():
-            verdict = accepter(table, y, table, y.to_numpy(), accepted, candidate).judge()
-            passed[kind, name] += bool(verdict)
-    rows = [(kind, n, *(passed[kind, name] for name in ACCEPTERS)) for kind, n in tried.items()]
-    print(tabulate(rows, ["candidate", "tried", *ACCEPTERS]))
+            if name == "ours" or len(verdicts[kind][name]) < args.gfssf:
+                verdict = accepter(table, y, table, y.to_numpy(), accepted, candidate).judge()
+                verdicts[kind][name].append(bool(verdict))
+    rows = [
+        (kind, *(f"{sum(each)} of {len(each)}" for each in by_accepter.values()))
+        for kind, by_accepter in verdicts.items()
+    ]
+    print(tabulate(rows, ["accepted", *ACCEPTERS]))
 
 
 if __name__ == "__main__":

@@ -38,7 +38,9 @@ def test_ballet_features_give_ballets_values_in_our_pipeline(houses, new_houses)
 
 def test_the_pruner_drops_the_older_of_two_twins(houses):
     area, noise = ballet.Feature("area", None), ballet.Feature("noise", None)
-    dropped = RedundancyPruner(*arguments(houses, [area, noise], Feature("area", np.log))).prune()
+    dropped = RedundancyPruner(
+        *arguments(houses, [area, noise], Feature("area", np.negative))
+    ).prune()
     assert area in dropped
     assert len(dropped) <= 2
 

@@ -4,6 +4,10 @@ import pytest
 from metafeatures.validation import added_value, select_features
 from metafeatures.validation.features.crossfit import CrossFit
 from metafeatures.validation.features.problem import Problem
+from metafeatures.validation.trials.examination import Examination
+from metafeatures.validation.trials.judge import Judge
+from metafeatures.validation.trials.ledger import Ledger, Opening
+from scipy.stats import chi2
 from sklearn.base import BaseEstimator
 from sklearn.preprocessing import OneHotEncoder, TargetEncoder
 
@@ -33,13 +37,11 @@ def test_a_feature_that_ignores_the_target_is_fitted_once(houses):
 
 def test_target_encodings_of_noise_have_the_nominal_spread():
     """Under five-fold cross-fitting the mean of these chi-squared values is about 2."""
-    from scipy.stats import chi2
-
     rng, p_values = np.random.default_rng(0), []
     for _ in range(100):
         X, y = pd.DataFrame({"id": rng.integers(30, size=300)}), rng.normal(size=300)
         values = CrossFit(Feature("id", GroupMeans()), Problem.of(X, y)).honest
-        p_values.append(added_value(values, None, y).p_value)
+        p_values.append(added_value(values, None, y, ranked=False).p_value)
     assert 0.6 < chi2.isf(p_values, 1).mean() < 1.4
 
 
@@ -52,11 +54,38 @@ def test_each_kind_of_target(houses, n_classes):
         "identifier": Feature("id", TargetEncoder()),
         "area": Feature("area"),
         "noise": Feature("noise"),
-        "log_area": Feature("area", np.log),
+        "square_feet": Feature("area", lambda area: 10.76 * area),
         "street": Feature("street", TargetEncoder()),
     }
     with_gaps = y.where(np.arange(len(y)) > 3)
     assert select_features(features, houses, with_gaps).accepted == ["area", "street"]
+
+
+def test_a_logarithm_can_take_the_place_of_its_column(tmp_path):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"size": rng.lognormal(size=300)})
+    y = np.log(X["size"]) + rng.normal(size=300)
+    features = {"size": Feature("size"), "log_size": Feature("size", np.log)}
+    assert select_features(features, X, y).accepted == ["log_size"]
+
+    problem = Problem.of(X, y)
+    judge = Judge(problem.tracks(), Ledger.create(tmp_path / "ledger.jsonl", Opening("table")))
+    for name, feature in features.items():
+        values = CrossFit(feature, problem).values()
+        report = judge.record(Examination("feature", name, "0" * 64, "table", values=values))
+        assert report.verdict == "accepted"
+
+
+@pytest.mark.parametrize("wild", ["area", "price"])
+def test_one_wild_value_hides_nothing(houses, wild):
+    table = houses.assign(area=houses.area + 1e9)
+    table.loc[0, wild] = 1e30
+    features = {"rounding": Feature("area", lambda x: x * 0.1 / x), "area": Feature("area")}
+    steps = select_features(features, table, table.price).steps
+    assert [(step.verdict, step.alpha is None) for step in steps] == [
+        ("rejected", True),
+        ("accepted", False),
+    ]
 
 
 def test_many_classes_are_pooled_and_many_rows_sampled():

@@ -32,6 +32,10 @@ class Failed(Exception):
     ) -> None:
         super().__init__(f"{seen}\n{remedy}")
         self.line, self.fatal, self.check = line, fatal, check
+        self._parts = seen, remedy
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), self._parts, vars(self)
 
 
 def run_checks(checks: Iterable[Callable[[Subject], str]], subject: Subject) -> list[Check]:
@@ -84,7 +88,10 @@ class Child:
         elif failure.kind == "memory":
             check, remedy = "memory_budget", "Work in blocks, and hold no rows-by-rows matrix."
         else:
-            check, remedy = "no_crash", "Return a value, or raise Undefined with the reason."
+            check, remedy = (
+                "no_crash",
+                "Return a value or raise an exception; do not exit or crash.",
+            )
         raise Failed(f"{doing}: {failure}.", remedy, fatal=True, check=check)
 
     def __enter__(self) -> Self:

@@ -73,14 +73,16 @@ class Source:
         return module
 
 
-def require_allowed_imports(source: Source, own: Collection[str]) -> str:
+def require_allowed_imports(
+    source: Source, own: Collection[str], advised: str = "metafeatures.shared"
+) -> str:
     """Fail unless all that it imports is pure computation. `own` lists this package's share."""
     allowed = (*LIBRARIES, *STANDARD_LIBRARY, *own)
     for line, used in _uses(source.parse()):
         if used != "metafeatures" and not any(f"{used}.".startswith(f"{a}.") for a in allowed):
             raise Failed(
                 f"It uses {used}, which is not allowed.",
-                f"Use {', '.join(LIBRARIES)}, metafeatures.shared and the computing modules of the "
+                f"Use {', '.join(LIBRARIES)}, {advised} and the computing modules of the "
                 "standard library. A contribution reads no files, clocks or other contributions.",
                 line=line,
             )

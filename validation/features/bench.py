@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -91,13 +91,6 @@ def difference(values: pd.DataFrame, other: pd.DataFrame, like: pd.DataFrame) ->
     return None
 
 
-class Refusal(NamedTuple):
-    """A `Failed`, in a form that can leave the child."""
-
-    message: str
-    details: dict[str, Any]
-
-
 _benches: list[Bench] = []
 
 
@@ -107,20 +100,20 @@ def set_up(bench: Bench) -> None:
 
 
 def attempt(action: Callable[[Bench], Any]) -> Observation:
-    """Observe an action on the bench. If it fails a check, its value is a `Refusal`."""
+    """Observe an action on the bench. If it fails a check, its value is the `Failed`."""
     (bench,) = _benches
 
     def outcome() -> Any:
         try:
             return action(bench)
         except Failed as failure:
-            return Refusal(str(failure), vars(failure))
+            return failure
         except RowCountError as error:
             remedy = "Return one value, or one row, for each row. Fill gaps; do not drop them."
-            return Refusal(f"{error}\n{remedy}", {"fatal": True, "check": "keeps_row_count"})
+            return Failed(str(error), remedy, fatal=True, check="keeps_row_count")
         except NotNumericError as error:
             remedy = 'For categories, use OneHotEncoder(handle_unknown="ignore").'
-            return Refusal(f"{error}\n{remedy}", {"fatal": True, "check": "numeric_output"})
+            return Failed(str(error), remedy, fatal=True, check="numeric_output")
 
     is_file = isinstance(bench.contribution, Source)
     return watch(outcome, bench.contribution.path if is_file else Path())

@@ -91,4 +91,5 @@ def select_features(
         raise InputError("features must map each name to its Feature, in order of arrival.")
     problem = Problem.of(X, y, task)
     candidates = {name: CrossFit(feature, problem).honest for name, feature in features.items()}
-    return stream_select(candidates, problem.target_columns(problem.tested), **settings)
+    targets = problem.target_columns(problem.tested)
+    return stream_select(candidates, targets, **{"ranked": False, **settings})

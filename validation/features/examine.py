@@ -14,7 +14,7 @@ from ..checks.runner import Child, Failed, merged, run_checks
 from ..checks.source import Source, require_allowed_imports
 from ..checks.watching import Observation
 from ..trials.examination import Check, Values, is_name
-from .bench import PROBE_ROWS, Bench, Refusal, attempt, difference, set_up
+from .bench import PROBE_ROWS, Bench, attempt, difference, set_up
 from .problem import Problem
 from .properties import BEHAVIOUR, LOADING, SEED_IT
 
@@ -43,8 +43,8 @@ class Candidate:
         """What `action` returns in a child. An exception fails the check under way."""
         seen = (child or self.child).call(attempt, action, "While it was checked")
         self.observations.append(seen)
-        if isinstance(seen.value, Refusal):
-            raise Failed(*seen.value.message.rsplit("\n", 1), **seen.value.details)
+        if isinstance(seen.value, Failed):
+            raise seen.value
         if seen.error or seen.undefined:
             remedy = action.__doc__ or "Mend it so that it works on every row."
             raise Failed(
@@ -93,7 +93,9 @@ def syntax(candidate: Candidate) -> str:
 
 
 def imports(candidate: Candidate) -> str:
-    return require_allowed_imports(candidate.contribution, [*OWN_IMPORTS, *candidate.imports])
+    advised = "metafeatures.features, the `imports` of the project's settings"
+    allowed = [*OWN_IMPORTS, *candidate.imports]
+    return require_allowed_imports(candidate.contribution, allowed, advised)
 
 
 def deterministic_across_processes(candidate: Candidate) -> str:

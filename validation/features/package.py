@@ -50,7 +50,7 @@ class Description:
             fields = json.loads(path.read_bytes())
             if (found := fields.pop("format")) != FORMAT:
                 raise ValueError(f"its format is {found!r}, and this version reads {FORMAT}")
-            options = {
+            options: dict[str, Any] = {
                 key: tuple(value) if isinstance(value, list) else value
                 for key, value in fields["options"].items()
             }

@@ -12,7 +12,7 @@ from metafeatures.dataset.columns import as_frame
 from metafeatures.dataset.target import read_target
 from metafeatures.errors import InputError
 
-from ..selection.blocks import normal_scores
+from ..selection.blocks import standard_scores
 from ..selection.targets import Targets
 
 FEWEST_ROWS = 20
@@ -52,13 +52,16 @@ class Problem:
         return cls(frame, labels.set_axis(frame.index), target.task, outcome, tested)
 
     def target_columns(self, rows: Integers) -> Matrix:
-        """Normal scores of a quantity's ranks, or an indicator of each of the commonest classes."""
+        """A quantity's standard scores, or an indicator of each of the commonest classes."""
         outcome = self.outcome[rows]
         if self.task == "regression":
-            return normal_scores(outcome)[:, None]
+            return standard_scores(outcome)[:, None]
         commonest = np.argsort(-np.bincount(outcome), kind="stable")[:MOST_CLASSES]
-        return np.equal.outer(outcome, commonest).astype(np.float64)
+        return np.asarray(outcome[:, None] == commonest, dtype=np.float64)
 
     def tracks(self) -> dict[str, Targets]:
-        """The one track on which the judge tests a feature."""
-        return {self.task: Targets(self.target_columns(self.tested))}
+        """The one track on which the judge tests a feature.
+
+        A model gets a feature's values and not their ranks, so the test does too.
+        """
+        return {self.task: Targets(self.target_columns(self.tested), ranked=False)}

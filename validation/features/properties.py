@@ -14,15 +14,17 @@ from sklearn.base import clone
 from metafeatures.arrays import Integers
 from metafeatures.features import FeaturePipeline, as_feature
 from metafeatures.features import is_feature as is_a_feature
-from metafeatures.features.steps import build, names_in, select, to_frame
+from metafeatures.features.steps import build, names_in, select
 
 from ..checks.runner import Failed
 from ..checks.source import Source
 from ..selection.baseline import added_value
+from ..selection.blocks import normal_scores
 from .bench import GAPPY_ROWS, Bench, difference
 from .package import features_in
 
 MAX_COLUMNS = 250
+SINGLE_ROWS = [slice(row, row + 1) for row in range(GAPPY_ROWS + 3)]
 SEED_IT = "Seed every random generator, and keep no state between calls."
 LEARN_IN_FIT = (
     "Learn statistics in a transformer's fit, as SimpleImputer and GroupStatistic do. A function "
@@ -165,11 +167,11 @@ def input_unchanged(bench: Bench) -> str:
     """Work on a copy of the input."""
     X, y = bench.training
     step, target = build(bench.feature.transformer), y.reset_index(drop=True)
-    for call in (lambda data: step.fit_transform(data, target)), step.transform:
-        given = select(X, bench.feature.input)
-        call(given)
-        if not to_frame(given).equals(to_frame(select(X, bench.feature.input))):
-            raise Failed("It changed the columns that it was given.", "Work on a copy of them.")
+    original, *given = (select(X, bench.feature.input) for _ in range(3))
+    step.fit_transform(given[0], target)
+    step.transform(given[1])
+    if not all(map(original.equals, given)):
+        raise Failed("It changed the columns that it was given.", "Work on a copy of them.")
     if not target.equals(y.reset_index(drop=True)):
         raise Failed("It changed the target that it was given.", "Work on a copy of it.")
     return "It leaves its input as it was."
@@ -177,15 +179,14 @@ def input_unchanged(bench: Bench) -> str:
 
 def transforms_one_row(bench: Bench) -> str:
     """Handle a table of one row, whose cells may all be missing."""
-    for row in _single_rows(bench):
+    for row in SINGLE_ROWS:
         bench.fitted.transform(bench.rows.iloc[row])
     return "It transforms a single row."
 
 
 def rows_independent(bench: Bench) -> str:
     """Handle any batch of rows, in any order."""
-    order = np.arange(len(bench.rows))
-    for batch in order[::-1], order[::3], *_single_rows(bench):
+    for batch in slice(None, None, -1), slice(None, None, 3), *SINGLE_ROWS:
         expected = bench.values.iloc[batch]
         values = bench.fitted.transform(bench.rows.iloc[batch])
         if seen := difference(expected, values, bench.values):
@@ -205,8 +206,10 @@ def target_leakage(bench: Bench) -> str:
                 "its training rows. It remembers them, and a model would trust it too much.",
                 "Cross-fit in fit_transform, as scikit-learn's TargetEncoder does.",
             )
-    values = crossfit.honest.iloc[rows]
-    explained = added_value(values, None, problem.target_columns(rows)).explained
+    values, targets = crossfit.honest.iloc[rows], problem.target_columns(rows)
+    if problem.task == "regression":  # By ranks, so that no rescaling hides a copy.
+        targets = normal_scores(problem.outcome[rows])
+    explained = added_value(values, None, targets).explained
     if explained > 0.9999 or _relabels(values, problem.outcome[rows]):
         remedy = "Use only columns that are known before the target is."
         raise Failed("It reproduces the target exactly.", remedy)
@@ -220,10 +223,6 @@ def _relabels(values: pd.DataFrame, outcome: Integers) -> bool:
     patterns = np.unique(values.to_numpy(), axis=0, return_inverse=True)[1].ravel()
     n_pairs = len(set(zip(patterns, outcome, strict=True)))
     return len(set(patterns)) == len(set(outcome)) == n_pairs < len(outcome) / 2
-
-
-def _single_rows(bench: Bench) -> list[list[int]]:
-    return [[row] for row in range(GAPPY_ROWS + 3)]
 
 
 def _require_same(bench: Bench, values: pd.DataFrame, when: str, remedy: str) -> None:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from metafeatures.arrays import Matrix
 
-from .blocks import as_matrix, to_block
+from .blocks import as_matrix
 from .statistics import likelihood_ratio_p, robust_score_p, whitening
 from .targets import Targets
 
@@ -108,11 +108,13 @@ def added_value(
     *,
     families: ArrayLike | None = None,
     directions: int | None = None,
+    ranked: bool = True,
 ) -> AddedValue:
     """Test whether `candidate` helps to predict `targets`, given the `accepted` columns.
 
     Each array has a row per observation and one column or several; `accepted` may be empty or
-    None. Only the ranks within a candidate or accepted column matter, and NaN is allowed there.
+    None. NaN is allowed in a candidate or accepted column. Only the ranks within it matter, unless
+    `ranked` is False: then a logarithm may add to the column that it was taken of.
     `families` labels observations that are not independent of each other. `directions` limits
     the test to that many leading principal directions of the targets.
 
@@ -122,9 +124,11 @@ def added_value(
     >>> added_value(useful, known, y).p_value < 1e-6, added_value(noise, known, y).p_value < 0.01
     (True, False)
     """
-    prepared = Targets(targets, families, directions)
-    block = to_block(as_matrix(candidate, "The candidate", prepared.n_rows))
+    prepared = Targets(targets, families, directions, ranked=ranked)
+    block = prepared.block(as_matrix(candidate, "The candidate", prepared.n_rows))
     blocks = {}
     if accepted is not None and as_matrix(accepted, "The accepted set").size:
-        blocks["accepted"] = to_block(as_matrix(accepted, "The accepted set", prepared.n_rows))
+        blocks["accepted"] = prepared.block(
+            as_matrix(accepted, "The accepted set", prepared.n_rows)
+        )
     return Baseline(prepared, blocks).test(block)

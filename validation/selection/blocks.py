@@ -1,5 +1,8 @@
 """Turn raw columns into the scale-free blocks that the test works on."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +12,8 @@ from metafeatures.arrays import Matrix
 from metafeatures.errors import InputError
 
 SIGNIFICANT_BITS = 30  # About nine decimal digits.
+ROUNDING = 1e-13  # A relative spread below this is no spread.
+TAIL, FENCE = 0.01, 3  # The fences are three times the central 98% of the values beyond its ends.
 FEWEST_GAPS = 5  # An indicator of fewer cells would fit single observations.
 
 
@@ -50,8 +55,27 @@ def _levels(ordered: Matrix, rises: NDArray[np.bool_]) -> NDArray[np.intp]:
     return np.cumsum(rises | spread[run])
 
 
-def to_block(matrix: Matrix) -> Matrix:
-    """Return the centred normal scores of each column, then an indicator per pattern of gaps."""
+def standard_scores(column: Matrix) -> Matrix:
+    """Scale finite values to mean 0 and variance 1, and replace the others by 0.
+
+    A wild value would hide all the rest, so it is first pulled in to a distant fence.
+    """
+    defined = np.isfinite(column)
+    values, scores = column[defined], np.zeros(len(column))
+    if not values.any():
+        return scores
+    ends = [math.ceil(TAIL * (len(values) - 1)), math.floor((1 - TAIL) * (len(values) - 1))]
+    low, high = np.partition(values, ends)[ends]
+    if low < high:
+        values = values.clip(low - FENCE * (high - low), high + FENCE * (high - low))
+    values = values / np.abs(values).max()
+    if np.ptp(values) > ROUNDING:
+        scores[defined] = (values - values.mean()) / values.std()
+    return scores
+
+
+def to_block(matrix: Matrix, scores: Callable[[Matrix], Matrix] = normal_scores) -> Matrix:
+    """Return the centred scores of each column, then an indicator per pattern of gaps."""
     gaps = ~np.isfinite(matrix)
     n_gaps = gaps.sum(axis=0)
     gappy = np.flatnonzero(np.minimum(n_gaps, len(matrix) - n_gaps) >= FEWEST_GAPS)
@@ -59,7 +83,7 @@ def to_block(matrix: Matrix) -> Matrix:
     width = matrix.shape[1]
     block = np.empty((len(matrix), width + len(patterns)), order="F")
     for index in range(width):
-        block[:, index] = normal_scores(matrix[:, index])
+        block[:, index] = scores(matrix[:, index])
     block[:, width:] = gaps[:, list(patterns.values())]
     block -= block.mean(axis=0)
     return block

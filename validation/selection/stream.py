@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from metafeatures.errors import InputError
 
 from .accepted import AcceptedSet, Blocks
-from .blocks import as_matrix, to_block
+from .blocks import as_matrix
 from .investing import Investing
 from .targets import Targets
 
@@ -71,6 +71,7 @@ def stream_select(
     *,
     families: ArrayLike | None = None,
     directions: int | None = None,
+    ranked: bool = True,
     investing: Investing = Investing(),  # noqa: B008 - frozen
     prune_above: float | None = PRUNE_ABOVE,
     costs: Mapping[str, float] | None = None,
@@ -91,9 +92,9 @@ def stream_select(
         raise InputError("candidates must map each name to its array, in order of arrival.")
     if prune_above is not None and not 0 < prune_above <= 1:
         raise InputError(f"prune_above must be above 0 and at most 1, not {prune_above}.")
-    prepared = Targets(targets, families, directions)
+    prepared = Targets(targets, families, directions, ranked=ranked)
     blocks = (
-        (name, {"": to_block(as_matrix(values, f"Candidate {name!r}", prepared.n_rows))})
+        (name, {"": prepared.block(as_matrix(values, f"Candidate {name!r}", prepared.n_rows))})
         for name, values in candidates.items()
     )
     return run_stream(blocks, {"": prepared}, investing, prune_above, costs or {})

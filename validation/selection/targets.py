@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from metafeatures.arrays import Matrix
 from metafeatures.errors import InputError
 
-from .blocks import as_matrix
+from .blocks import as_matrix, normal_scores, standard_scores, to_block
 from .statistics import whitening
 
 
@@ -16,10 +16,16 @@ class Targets:
     """Standardised target columns, and the families in which the observations come.
 
     `directions` limits the test to that many leading principal directions of the targets.
+    Candidates count by their ranks alone or, if not `ranked`, by their values.
     """
 
     def __init__(
-        self, values: ArrayLike, families: ArrayLike | None = None, directions: int | None = None
+        self,
+        values: ArrayLike,
+        families: ArrayLike | None = None,
+        directions: int | None = None,
+        *,
+        ranked: bool = True,
     ) -> None:
         matrix = as_matrix(values, "The targets")
         if not np.isfinite(matrix).all():
@@ -31,7 +37,7 @@ class Targets:
             raise InputError("The targets are constant, so there is nothing to predict.")
         if directions is not None and directions < 1:
             raise InputError(f"directions must be at least 1, not {directions}.")
-        self.n_rows = len(matrix)
+        self.n_rows, self.ranked = len(matrix), ranked
         self.values = (matrix - matrix.mean(axis=0)) / matrix.std(axis=0)
         self.basis = self.values @ whitening(self.values.T @ self.values)[:, :directions]
         rows = np.arange(self.n_rows)
@@ -40,6 +46,10 @@ class Targets:
         self.membership = (
             None if families is None else csr_array((np.ones(len(rows)), (self.family_codes, rows)))
         )
+
+    def block(self, matrix: Matrix) -> Matrix:
+        """A candidate's columns, as they are tested against these targets."""
+        return to_block(matrix, normal_scores if self.ranked else standard_scores)
 
     def family_means(self, columns: Matrix) -> Matrix:
         """The mean of each column over each row's family."""

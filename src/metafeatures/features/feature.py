@@ -47,7 +47,7 @@ class TableTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = object.__new__(type(self))
-        vars(twin).update(deepcopy(vars(self), memo))
+        twin.__dict__ = deepcopy(self.__dict__, memo)
         return twin
 
     def __getstate__(self) -> bytes:

@@ -69,7 +69,7 @@ class PerGroup(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         keys, rest = _keys(X, self.by), X.drop(columns=[self.by])
         self.groups_ = keys.unique()
         self.overall_ = clone(self.transformer).fit(rest)
-        self.fits_ = {
+        self.fits_: dict[Any, Any] = {
             position: clone(self.transformer).fit(rows)
             for position, rows in rest.groupby(self.groups_.get_indexer(keys))
             if rows.count().min() >= self.min_rows
@@ -87,5 +87,5 @@ class PerGroup(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _keys(X: pd.DataFrame, by: Hashable) -> "pd.Index[Any]":
-    keys = select(X, by).astype(object)
+    keys: pd.Series[Any] = select(X, by).astype(object)
     return pd.Index(keys.where(keys.notna(), np.nan), dtype=object)
