@@ -1,6 +1,5 @@
 """What the untrusted stage hands to the judge: named checks and plain numbers."""
 
-import hashlib
 import json
 import keyword
 import math
@@ -12,17 +11,13 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from metafeatures.arrays import Matrix
+from metafeatures.catalogue.contributions import source_digest as source_digest
 from metafeatures.errors import InputError
 
 FORMAT = 1
 
 Values: TypeAlias = Mapping[str, Mapping[str, Matrix]]
 """Track name to output name to a value for each observation of the track."""
-
-
-def source_digest(source: bytes) -> str:
-    """The identity of a module's text, the same under either kind of line ending."""
-    return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def is_name(text: str) -> bool:

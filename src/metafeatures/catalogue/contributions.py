@@ -26,6 +26,11 @@ Cost: TypeAlias = Literal["linear", "model", "quadratic"]
 COSTS: tuple[Cost, ...] = get_args(Cost)
 
 
+def source_digest(source: bytes) -> str:
+    """The identity of a module's text, the same under either kind of line ending."""
+    return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()
+
+
 class Contribution:
     """A function with what its author declared about it."""
 
@@ -50,13 +55,12 @@ class Contribution:
     def digest(self) -> str:
         """A digest of its module's text or, for a user's own, of its code and its closure."""
         if self.in_catalogue:
-            source = Path(inspect.getfile(self.function)).read_text("utf-8").encode()
-        else:
-            import cloudpickle
+            return source_digest(Path(inspect.getfile(self.function)).read_bytes())
+        import cloudpickle
 
-            # Later versions of marshal write the same code differently from one run to the next.
-            source = cloudpickle.dumps(self.function) + marshal.dumps(self.function.__code__, 2)
-        return hashlib.sha256(source).hexdigest()
+        # Later versions of marshal write the same code differently from one run to the next.
+        code = marshal.dumps(self.function.__code__, 2)
+        return hashlib.sha256(cloudpickle.dumps(self.function) + code).hexdigest()
 
     @functools.cached_property
     def definition(self) -> str:
