@@ -12,10 +12,10 @@ import pandas as pd
 from metafeatures.advice.evaluation import cross_validate, summarise
 from metafeatures.advice.explanation import differences, similar_tasks, telling_outputs
 from metafeatures.advice.inputs import SIZES, choose_inputs, sample_like
-from metafeatures.advice.model import DEFAULT_LEVEL, GapModel
+from metafeatures.advice.model import DEFAULT_LEVEL, GapModel, check_enough
 from metafeatures.advice.tables import load_tasks, require_target
 from metafeatures.batch.sources import Source
-from metafeatures.catalogue import Measure
+from metafeatures.catalogue import Measure, measure_entries
 from metafeatures.dataset import DEFAULT_MAX_ROWS, ColumnType, Dataset, Task
 from metafeatures.errors import InputError, unknown_name
 from metafeatures.extraction.plan import Measures, make_plan
@@ -48,7 +48,7 @@ class Advisor:
     ) -> None:
         self.meta = meta
         self.learners = None if learners is None else _by_name(learners)
-        if self.learners is not None and (absent := set(meta.scores) - set(self.learners)):
+        if self.learners is not None and (absent := set(meta.scores.columns) - set(self.learners)):
             raise InputError(f"The learners lack {min(absent)!r}, which the meta-dataset scores.")
         self._inputs = choose_inputs(meta, measures)
         self.outputs = self._inputs.outputs
@@ -98,6 +98,7 @@ class Advisor:
         learners = _by_name(list(panel) if learners is None else learners)
         if unknown := [n for n, own in learners.items() if own is None and n not in panel]:
             raise unknown_name(f"{task} learner", unknown[0], panel)
+        check_enough(len(learners), len({table.family or table.name for table in tables}))
         scored = {name: panel[name] if own is None else own for name, own in learners.items()}
         meta = score_tasks(
             tables, task, learners=scored, scoring=scoring, options=options, seed=seed
@@ -112,12 +113,12 @@ class Advisor:
         X: Any,
         y: Any = None,
         *,
+        task: Task | None = None,
         types: Mapping[Any, ColumnType] | None = None,
         level: float = DEFAULT_LEVEL,
         seed: int = 0,
     ) -> pd.DataFrame:
-        """As `metafeatures.recommend`, for this meta-dataset's type of task."""
-        task = None if y is None else self.meta.task
+        """As `metafeatures.recommend`, from this meta-dataset."""
         data = as_dataset(X, y, task=task, types=types, seed=seed)
         return self.add_pipelines(self.rank(data, level), types, data.seed)
 
@@ -125,7 +126,10 @@ class Advisor:
         """The advice without its pipelines, which needs neither the learners nor scikit-learn."""
         require_target(data)
         if data.task != self.meta.task:
-            raise InputError(f"The table is for {data.task}, but this advice for {self.meta.task}.")
+            raise InputError(
+                f"The table is for {data.task}, but this advice is for {self.meta.task}. "
+                "Set the task if its target was misread."
+            )
         sample = sample_like(self.meta, data)
         values = extract_planned(self._inputs.plan, sample)
         placement = self._model.space.place(values)
@@ -163,7 +167,7 @@ class Advisor:
         if self.learners is None:
             raise InputError(
                 "A meta-dataset holds only the names of its learners. To get pipelines, give the "
-                f"advisor learners={{name: estimator}} for: {', '.join(self.meta.scores)}."
+                f"advisor learners={{name: estimator}} for: {', '.join(self.meta.scores.columns)}."
             )
         pipelines = np.empty(len(ranking), object)  # pandas would unpack a list of pipelines.
         for row, name in enumerate(ranking.index):
@@ -200,17 +204,24 @@ class Advisor:
     ) -> Self:
         """Read what `save` or `MetaDataset.save` wrote. Pass your own learners and measures."""
         meta, own = MetaDataset.load(folder), {measure.name: measure for measure in measures}
-        if not Path(folder, _ABOUT).exists():
-            return cls(meta, learners, [own.get(name, name) for name in meta.measures])
-        try:
-            about = json.loads(Path(folder, _ABOUT).read_bytes())
-            if about["format"] != FORMAT_VERSION:
-                raise ValueError(f"its format is {about['format']}, not {FORMAT_VERSION}")
-            if learners is None and about["panel"]:
-                learners = list(meta.scores)
-            request = [own.get(name.partition(".")[0], name) for name in about["outputs"]]
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(f"Cannot read {Path(folder, _ABOUT)}: {error}.") from error
+        outputs, of_panel = list(meta.values.columns), False
+        if (path := Path(folder, _ABOUT)).exists():
+            try:
+                about = json.loads(path.read_bytes())
+                if about["format"] != FORMAT_VERSION:
+                    raise ValueError(f"its format is {about['format']}, not {FORMAT_VERSION}")
+                outputs, of_panel = about["outputs"], about["panel"]
+            except (ValueError, KeyError, TypeError) as error:
+                raise InputError(f"Cannot read {path}: {error}.") from error
+        names = [output.partition(".")[0] for output in outputs]
+        if absent := set(names) - own.keys() - measure_entries().keys():
+            raise InputError(
+                f"The measure {min(absent)!r} is not in the catalogue. "
+                "Pass its function to Advisor.load under measures."
+            )
+        request = [own.get(name, output) for name, output in zip(names, outputs, strict=True)]
+        if learners is None and of_panel:
+            learners = list(meta.scores.columns)
         return cls(meta, learners, request)
 
 

@@ -20,8 +20,8 @@ def held_out(known: MetaDataset, new: MetaDataset, outputs: Sequence[str]) -> pd
     """A row for each task of `new`, with the regret of what was chosen from `known` alone.
 
     `advice_N` is the least gap among the first N learners advised, and `fixed_N` that among the N
-    that do best together on `known`. `covered_N` is the share of the first N whose gap is in its
-    interval, and `expected_N` the regret that the advice foresaw.
+    that do best together on `known`. `expected_N` is the regret that the advice foresaw.
+    `covered_N` is the share of the first N whose gap is in its interval, and `covered` that of all.
     """
     model, learners = GapModel(known, outputs), known.scores.columns
     known_gaps = gaps_to_best(known.scores.to_numpy())
@@ -33,7 +33,7 @@ def held_out(known: MetaDataset, new: MetaDataset, outputs: Sequence[str]) -> pd
         advised = gaps[learners.get_indexer(forecast.index)]
         _, low, high, so_far = forecast.to_numpy().T
         covered = (low <= advised) & (advised <= high)
-        row = {}
+        row = {"covered": covered.mean()}
         for n in TRIED:
             row[f"advice_{n}"], row[f"fixed_{n}"] = advised[:n].min(), gaps[fixed[n]].min()
             row[f"covered_{n}"], row[f"expected_{n}"] = covered[:n].mean(), so_far[:n][-1]

@@ -24,7 +24,7 @@ class Inputs(NamedTuple):
 def choose_inputs(meta: MetaDataset, measures: Measures | None) -> Inputs:
     """The part of a request for which `meta` has values, made by today's definitions."""
     if measures is None:
-        measures = [name for name in meta.values if str(name).split(".")[0] in measure_entries()]
+        measures = [name for name in meta.values.columns if name.split(".")[0] in measure_entries()]
     request = make_plan(measures)
     wanted = {name: step for name, step in request.steps.items() if meta.task in step.measure.tasks}
     steps = {

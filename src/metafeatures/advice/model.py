@@ -1,5 +1,6 @@
 """The meta-model: from a table's meta-features to how far each learner falls short of the best."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,6 +23,15 @@ def gaps_to_best(scores: Matrix) -> Matrix:
     return gaps
 
 
+def check_enough(n_learners: int, n_families: int) -> None:
+    """Refuse a meta-dataset that leaves nothing to choose, or nothing to choose by."""
+    if n_learners < 2 or n_families < MIN_FAMILIES:
+        raise InputError(
+            f"Advice needs at least 2 learners on {MIN_FAMILIES} families of tables, "
+            f"but there are {n_learners} on {n_families}."
+        )
+
+
 class GapModel:
     """Forecasts the gaps of all learners together, as weighted scenarios.
 
@@ -33,16 +43,15 @@ class GapModel:
 
     def __init__(self, meta: MetaDataset, outputs: Sequence[str]) -> None:
         families, names = pd.factorize(meta.families)
-        if len(names) < MIN_FAMILIES or meta.scores.shape[1] < 2:
-            raise InputError(
-                f"Advice needs the scores of 2 learners on {MIN_FAMILIES} families of tables, "
-                f"but there are {meta.scores.shape[1]} on {len(names)}."
-            )
+        check_enough(meta.scores.shape[1], len(names))
         self.space = Neighbourhood(meta.values[list(outputs)], meta.families)
         self._learners, self._n_families = meta.scores.columns, len(names)
         self._gaps = gaps_to_best(meta.scores.to_numpy())
         self._regression = KernelRegression(self.space.positions, np.sqrt(self._gaps), families)
         self._held_out_roots = np.sqrt(self._gaps) - self._regression.residuals
+        # Leaving a task out moves its prediction away from its truth. Differences as small as that,
+        # the error of a mean, must not decide which tasks are similar.
+        self._resolution = float(self._regression.residuals.var(axis=0).sum()) / len(names)
 
     def forecast(self, position: Vector, level: float = DEFAULT_LEVEL) -> pd.DataFrame:
         """The learners in the order in which to try them, for a table at this place in `space`."""
@@ -75,7 +84,8 @@ class GapModel:
     def _scenarios(self, position: Vector) -> tuple[Matrix, Vector]:
         roots = self._regression.predict(position[None])
         similar_tasks = _nearness(self._regression.distances(position), sharpness=3)
-        similar_predictions = _nearness(np.square(self._held_out_roots - roots).sum(axis=1))
+        offsets = np.square(self._held_out_roots - roots).sum(axis=1)
+        similar_predictions = _nearness(offsets, least_width=self._resolution)
         gaps = np.vstack([_as_gaps(roots + self._regression.residuals), self._gaps])
         return gaps, np.concatenate([similar_tasks, similar_predictions]) / 2
 
@@ -84,9 +94,9 @@ def _as_gaps(roots: Matrix) -> Matrix:
     return gaps_to_best(-np.square(np.maximum(roots, 0)))
 
 
-def _nearness(squares: Vector, sharpness: float = 1) -> Vector:
-    """Gaussian weights that sum to 1, as wide as the distance to the 20th neighbour."""
-    width = np.sort(squares)[: _NEIGHBOURS + 1][-1]
+def _nearness(squares: Vector, sharpness: float = 1, least_width: float = 0) -> Vector:
+    """Gaussian weights that sum to 1, as wide as the distance to the last of the neighbours."""
+    width = max(np.sort(squares)[min(_NEIGHBOURS, math.isqrt(len(squares)))], least_width)
     weights = np.exp(-sharpness * squares / width) if width else squares == 0
     return np.asarray(weights / weights.sum())
 
@@ -107,5 +117,5 @@ def _quantiles(values: Matrix, weights: Vector, share: float) -> Vector:
     """Each column's least value with that share of the weight at or below it; else infinity."""
     order = np.argsort(values, axis=0)
     ordered = np.vstack([np.take_along_axis(values, order, 0), np.full(values.shape[1], np.inf)])
-    below = (weights[order].cumsum(axis=0) < share - 1e-12).sum(axis=0)
+    below = (weights[order].cumsum(axis=0) < share - 1e-9).sum(axis=0)
     return np.asarray(ordered[below, np.arange(values.shape[1])])

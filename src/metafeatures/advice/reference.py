@@ -69,4 +69,4 @@ def reference_advisor(data: Dataset) -> Advisor:
 @cache
 def _reference_advisor(task: Task) -> Advisor:
     meta = MetaDataset.load(str(files("metafeatures.validation") / "reference" / "data" / task))
-    return Advisor(meta, learners=list(meta.scores), measures="curated")
+    return Advisor(meta, learners=list(meta.scores.columns), measures="curated")

@@ -60,8 +60,8 @@ def run(args: argparse.Namespace) -> int:
     print(f"Saved {n_learners} learners on {n_tables:,} tables to {args.output}.", file=sys.stderr)
     if advisor.meta.families.nunique() > MIN_FAMILIES:
         print("On families held out in turn, beside the best fixed choice:")
-        figures = advisor.evaluate().rename(str)
-        print(tabulate(figures, "keys", floatfmt=("g", *[".3f"] * figures.shape[1])))  # type: ignore[arg-type]
+        figures = advisor.evaluate()
+        print(tabulate(figures, "keys", floatfmt=("g", *[".3f"] * figures.shape[1])))
     return 0 if n_tables == len(sources) else 1
 
 

@@ -7,6 +7,7 @@ best, and each later one adds most to those above it.
 import argparse
 import json
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,10 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     own = Advisor.load(args.advisor) if args.advisor else None
-    if own:
-        args.task = args.task or own.meta.task
-    source = _source(args)
-    data, table, notes = source.load()
+    data, table, notes = _source(args).load()
     ranking = (own or reference_advisor(data)).rank(data, args.level)
     notes = list(dict.fromkeys(notes + ranking.attrs["notes"]))
     ranking.attrs |= {"table": table, "notes": notes}
@@ -78,7 +76,7 @@ def _print_table(ranking: pd.DataFrame) -> None:
         for m in about["measures"]
     ]
     gap, interval = f"expected gap in {about['metric']}", f"{about['level']:.0%} interval"
-    blocks = {
+    blocks: dict[tuple[str, ...], Sequence[Sequence[str]]] = {
         ("learner to try", gap, interval, "gap of the best so far"): learners,
         ("similar dataset", "distance", "best there"): similar,
         ("measure", "value", "percentile", f"effect on the lead of {ranking.index[0]}"): measures,
