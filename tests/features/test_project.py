@@ -17,6 +17,8 @@ from metafeatures.validation.trials.ledger import Ledger
 from metafeatures import Feature, InputError
 from metafeatures.cli import main
 
+from ..github.stand_in import git
+
 STREET = '''"""An indicator for each street."""
 from sklearn.preprocessing import OneHotEncoder
 from metafeatures import Feature
@@ -82,6 +84,11 @@ def test_from_a_notebook(root):
 
 def test_transform_reads_columns_as_the_training_table_has_them(root, capsys):
     (root / FEATURES / "area.py").write_text("import metafeatures as m\nf = m.Feature('area')")
+    git(root, "add", "--all")
+    git(root, "-c", "user.name=Ada", "-c", "user.email=ada@example.org", "commit", "-m", "Merge")
+    (root / FEATURES / "draft.py").write_text("feature = (")
+    statuses = {"area": "accepted", "street": "accepted", "draft": "invalid"}
+    assert list_features(accepted=False).status.to_dict() == statuses
     (root / "new.csv").write_text("key,street,area\n=a,01,60\nb,03,\n")
     assert main(["transform", "new.csv", "--keep", "key"]) == 0
     values = pd.read_csv(io.StringIO(capsys.readouterr().out))

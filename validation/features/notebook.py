@@ -52,24 +52,26 @@ def check_feature(feature: Any, project: str | PathLike[str] = ".") -> Verdict:
 def list_features(project: str | PathLike[str] = ".", *, accepted: bool = True) -> pd.DataFrame:
     """The accepted features, with their inputs and authors and the evidence that admitted them.
 
-    With `accepted=False` it lists every file: also those `untried`, `rejected` or `pruned`.
+    With `accepted=False` it lists every file: also those `untried`, `rejected`, `pruned` or
+    `invalid`. The evidence for a newly merged feature comes with `git fetch`.
     """
     found = FeatureProject.find(project)
     with newest_ledger(found) as ledger:
         last = {entry.name: entry for entry in ledger.entries}
         trials = {entry.name: entry for entry in ledger.entries if entry.kind == "trial"}
-        members = ledger.names(SUBJECT)
+        members = found.package.members(ledger)
     paths, rows = found.package.paths(), {}
     for name in dict.fromkeys([*members, *([] if accepted else paths)]):
-        if name in paths:  # An acceptance that is not merged yet has no file here.
+        outcome = last[name].outcome if name in last else "untried"
+        evidence = vars(trials[name]) if name in trials else {}
+        rows[name] = {**evidence, "status": "accepted" if name in members else outcome}
+        try:
             feature = load_feature(paths[name])
             chosen = feature.columns(found.problem.X) if callable(feature.input) else feature.input
-            outcome = last[name].outcome if name in last else "untried"
-            rows[name] = {
-                **(vars(trials[name]) if name in trials else {}),
-                "status": "accepted" if name in members else outcome,
-                "inputs": names_in(chosen),
-                "description": feature.description,
-            }
+            rows[name] |= {"inputs": names_in(chosen), "description": feature.description}
+        except InputError as error:
+            if name in members:
+                raise
+            rows[name] |= {"status": "invalid", "inputs": [], "description": str(error)}
     table = pd.DataFrame(list(rows.values()), pd.Index(rows, name=SUBJECT), COLUMNS)
     return table.astype({"p_value": float, "alpha": float, "pull_request": "Int64"})

@@ -21,6 +21,8 @@ from metafeatures.files import ReadOptions, TableFile, read_table
 from metafeatures.files.read import GUESS_ALL
 
 from ..checks.source import Source
+from ..github.clone import Clone
+from ..trials.examination import source_digest
 from ..trials.ledger import Ledger
 from .problem import Problem
 
@@ -63,7 +65,7 @@ class FeaturePackage:
     """What a project offers its users. `folder` holds `data/`, `features/` and the ledger."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder = folder = folder.resolve()
         self.ledger_path = folder / "ledger.jsonl"
         self.description = Description.read(folder / DESCRIPTION)
         self.table_path = folder / "data" / self.description.file
@@ -97,13 +99,31 @@ class FeaturePackage:
         return {path.stem: path for path in sorted(self.folder.glob("features/[!_.]*.py"))}
 
     def members(self, ledger: Ledger | None = None) -> list[str]:
-        """The features that the ledger has not put out.
+        """The features that make up the pipeline.
 
-        One that it has not heard of is in, because a file is merged only once it is accepted.
+        The committed ledger lags behind the shared one. So a merged file is in unless the ledger
+        has pruned it or rejected this very text, because only accepted files are merged.
         """
-        ledger = ledger or Ledger(self.ledger_path)
-        out = {entry.name for entry in ledger.entries} - set(ledger.names(SUBJECT))
-        return [name for name in self.paths() if name not in out]
+        ledger, drafts = ledger or Ledger(self.ledger_path), self._uncommitted()
+        last = {entry.name: entry for entry in ledger.entries}
+
+        def is_member(name: str, path: Path) -> bool:
+            if f"{SUBJECT} {name}" in ledger.accepted:
+                return True
+            if name in drafts or (name in last and last[name].kind == "prune"):
+                return False
+            lines = ledger.history(f"{SUBJECT} {name}", source_digest(path.read_bytes()))
+            return not any(entry.verdict == "rejected" for entry in lines)
+
+        return [name for name, path in self.paths().items() if is_member(name, path)]
+
+    def _uncommitted(self) -> set[str]:
+        """In a checkout, the features that its last commit lacks."""
+        root = self.folder.parents[1]
+        if self.folder.parent.name != "src" or not (root / ".git").exists():
+            return set()
+        folder = f"HEAD:src/{self.folder.name}/features"
+        return self.paths().keys() - {Path(file).stem for file in Clone(root).paths(folder)}
 
     def pipeline(self) -> FeaturePipeline:
         """The accepted features, as an unfitted scikit-learn transformer."""
