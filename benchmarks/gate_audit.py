@@ -121,7 +121,7 @@ def audit(reference):
         rows = {label: figures(held_out(meta, held, names, 500)) for label, names in sets.items()}
         print(f"{track}: trained on {(~held).sum()} tasks, audited on {held.sum()}")
         print(pd.DataFrame(rows).T.round(3).to_string())
-        print(f"curated keeps {rows['curated']['R2'] / rows['all']['R2']:.0%} of the R2\n")
+        print(f"curated keeps {rows['curated']['R2'] / rows['all']['R2']:.1%} of the R2\n")
         tables += [(*reference.table(track, name), meta.task) for name in meta.tasks.index[held]]
     curated, whole = (extraction_seconds(tables, sets[label]) for label in ("curated", "all"))
     n_curated = len(sets["curated"])
