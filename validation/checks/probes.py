@@ -94,11 +94,11 @@ def _tables() -> dict[str, tuple[pd.DataFrame, Vector | None, Task]]:
         tables[f"{name} (classification)"] = frame, classes, "classification"
         tables[f"{name} (regression)"] = frame, y, "regression"
         tables[f"{name} (no target)"] = frame, None, "unsupervised"
-    rows = np.arange(len(table))
+    rows: Vector = np.arange(len(table), dtype=np.float64)
     return {
         **tables,
-        "two classes": (table, rows % 2.0, "classification"),
-        "one class": (table, rows * 0.0, "classification"),
+        "two classes": (table, rows % 2, "classification"),
+        "one class": (table, np.zeros_like(rows), "classification"),
         "a class of one row": (table, np.where(rows == 0, 2.0, rows % 2), "classification"),
-        "a constant target": (table, rows * 0.0, "regression"),
+        "a constant target": (table, np.zeros_like(rows), "regression"),
     }
