@@ -2,7 +2,7 @@
 
 import argparse
 
-STEPS = ("tasks", "tables", "scores", "values")
+STEPS = ("tasks", "tables", "scores", "values", "rules")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -10,8 +10,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--step",
         action="append",
         choices=STEPS,
-        help="choose the tasks, cache their tables, score the learners, or compute the measures "
-        "(repeatable; default: all, in that order)",
+        help="choose the tasks, cache their tables, score the learners, compute the measures, or "
+        "learn the encoder rules (repeatable; default: all, in that order)",
     )
     parser.add_argument(
         "--track", action="append", metavar="NAME", help="score or measure only this (repeatable)"
@@ -38,13 +38,17 @@ def run(args: argparse.Namespace) -> int:
     from metafeatures.metadataset import BuildOptions
 
     from ..reference import build, load_reference
+    from ..reference.encoders.build import build_encoder_scores, build_rules
+    from ..reference.encoders.design import TRACK as ENCODERS
     from ..reference.reference import cache_folder, reference_folder
     from ..reference.selection import TASK_TYPES
 
     folder, steps = reference_folder(), args.step or STEPS
     store = cache_folder() / "reference.sqlite"
     options = BuildOptions(store, args.jobs, force=args.force, client=args.scheduler)
-    known = {*TASK_TYPES} if "tasks" in steps else {*load_reference(folder).manifest}
+    known: set[str] = {*(TASK_TYPES if "tasks" in steps else load_reference(folder).manifest)}
+    if "classification" in known:  # The encoders track takes its tasks from there.
+        known.add(ENCODERS)
     for track in set(args.track or ()) - known:
         raise unknown_name("track", track, sorted(known))
 
@@ -52,11 +56,15 @@ def run(args: argparse.Namespace) -> int:
         build.build_tasks(folder, options)
     reference = load_reference(folder)
     reference.cache_tables()
-    for track in args.track or reference.manifest:
+    for track in sorted(args.track or known & {*reference.manifest, ENCODERS}):
         if "scores" in steps and track in TASK_TYPES:
             build.build_scores(folder, track, options)
+        if "scores" in steps and track == ENCODERS:
+            build_encoder_scores(folder, options)
         if "values" in steps:
             build.build_values(folder, track, options, args.measures.split(","))
+        if "rules" in steps and track == ENCODERS:
+            build_rules(folder)
 
     reference = load_reference(folder)
     counts = {

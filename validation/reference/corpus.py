@@ -49,7 +49,7 @@ def cut_task(
 ) -> bytes:
     """The encoded table of one task: a sample of the rows that have a target."""
     rows = sample_rows(table[table[target].notna()], n_rows)
-    y = rows[target].astype("string") if task == "classification" else rows[target]
+    y = rows[target] if task == "regression" else rows[target].astype("string")
     return encode_table(rows.drop(columns=[target, *dropped]), y)
 
 

@@ -116,7 +116,7 @@ def _caveats(data: Dataset, learner: Any, family: str) -> list[str]:
 def _tried(advice: Advice, data: Dataset, free: list[str], learner: Any, metric: str) -> Advice:
     """Cross-validate the rules' choice and the encoders that best complement it; keep the best."""
     advised = advice.columns.loc[free]
-    first = advised["encoder"][advised["levels"].idxmax()]
+    first = advised["encoder"].iloc[advised["levels"].argmax()]
     others = [e for e in advice.rules.complements[first] if _for_task(e, data) == e]
     candidates = {"rules": advice.columns}
     for encoder in others[: N_CANDIDATES - 1]:

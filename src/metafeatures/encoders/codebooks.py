@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -166,9 +167,8 @@ def _catboost(codes: Integers, target: Vector) -> _Encoded:
 
 
 def _category_encoder(name: str) -> Any:
-    import category_encoders  # It imports statsmodels, which takes a second.
-
-    return getattr(category_encoders, name)(cols=["level"])
+    library = import_module("category_encoders")  # It imports statsmodels, which takes a second.
+    return getattr(library, name)(cols=["level"])
 
 
 def _frame(codes: Integers) -> pd.DataFrame:

@@ -53,8 +53,8 @@ class Evidence:
     def scores(self, learner: str, metric: str, repeat: int | None = None) -> pd.DataFrame:
         """(Task, column) x encoders, over all repeats or in one. A failure is NaN."""
         if learner == ANY_LEARNER:
-            total: pd.DataFrame = sum(self.scores(each, metric, repeat) for each in FAMILIES)
-            return total / len(FAMILIES)
+            first, *others = (self.scores(each, metric, repeat) for each in FAMILIES)
+            return sum(others, first) / len(FAMILIES)
         records = self._by_learner[learner]
         if repeat is not None:
             records = records[records["repeat"] == repeat]

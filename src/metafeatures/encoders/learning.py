@@ -13,10 +13,27 @@ from metafeatures.errors import InputError
 from metafeatures.learners.cost_tree import LEAF, CostTree, describe_path, grow_cost_tree
 
 MAX_DEPTH = 3
-MIN_SOURCES = 10
+MIN_SOURCES = 25
 MIN_GAIN = 0.05
-_FOLDS, _REPEATS = 5, 2
+_FOLDS, _REPEATS = 10, 3
 _REFITS, _RESAMPLES = 200, 2000
+# With under 200 tables, each further meta-feature is mostly one more way to fit their noise.
+_OF_A_COLUMN = (
+    "cardinality",
+    "cardinality_ratio",
+    "rare_row_share",
+    "target_encoding_r2",
+    "cramers_v",
+    "overfit",
+    "order_signal",
+)
+_OF_THE_TABLE = ("nr_inst", "nr_class", "one_hot_width_ratio", "categorical_share")
+_RULE_FEATURES = (
+    *_OF_A_COLUMN,
+    *(f"{name}.max" for name in _OF_A_COLUMN),
+    "cardinality.mean",
+    *_OF_THE_TABLE,
+)
 
 
 def learn_all_rules(evidence: Evidence) -> dict[str, RuleSet]:
@@ -24,10 +41,17 @@ def learn_all_rules(evidence: Evidence) -> dict[str, RuleSet]:
         raise InputError(f"Encoder rules need tables of at least {MIN_SOURCES} families.")
     return {
         f"{learner} {level} {metric}": learn_rules(
-            evidence.examples(level, learner, metric), evidence.examples("dataset", learner, metric)
+            rule_examples(evidence, level, learner, metric),
+            evidence.examples("dataset", learner, metric),
         )
         for learner, level, metric in product(LEARNERS, LEVELS, METRICS)
     }
+
+
+def rule_examples(evidence: Evidence, level: str, learner: str, metric: str) -> Examples:
+    """The examples, with only the meta-features that a rule may mention."""
+    examples = evidence.examples(level, learner, metric)
+    return examples._replace(features=examples.features.filter(_RULE_FEATURES))
 
 
 def learn_rules(examples: Examples, tables: Examples) -> RuleSet:
@@ -76,20 +100,18 @@ def grow(examples: Examples, depth: int, counts: Vector | float = 1.0) -> CostTr
 
 
 def best_depth(examples: Examples) -> int:
-    """The least depth whose cross-validated regret is within a standard error of the best's."""
+    """The depth with the least regret on sources that are held out. Depth 0 is a single rule."""
     X, rng = examples.features.to_numpy(), np.random.default_rng(0)
     sources = np.unique(examples.sources, return_inverse=True)[1]
     costs = examples.regrets * examples.weights[:, None]
-    held_out = np.zeros((MAX_DEPTH + 1, len(X)))
+    held_out = np.zeros(MAX_DEPTH + 1)
     for _ in range(_REPEATS):
         folds = rng.permutation(sources.max() + 1)[sources] % _FOLDS
         for fold in range(_FOLDS):
             tree, rows = grow(examples, MAX_DEPTH, 1.0 * (folds != fold)), folds == fold
             for depth in range(MAX_DEPTH + 1):
-                held_out[depth, rows] += costs[rows, tree.option[tree.leaves(X[rows], depth)]]
-    by_source = np.array([np.bincount(sources, row) for row in held_out])
-    excess = by_source - by_source[by_source.sum(axis=1).argmin()]
-    return int(np.argmax(excess.mean(axis=1) <= excess.std(axis=1) / excess.shape[1] ** 0.5))
+                held_out[depth] += costs[rows, tree.option[tree.leaves(X[rows], depth)]].sum()
+    return int(held_out.argmin())
 
 
 def shortlist(regrets: Matrix, first: int) -> list[int]:

@@ -58,7 +58,7 @@ def profile(data: Dataset, level: str) -> pd.DataFrame:
     if level == "column":
         return columns.assign(**whole)
     summaries = {"min": columns.min(), "mean": columns.mean(), "max": columns.max()}
-    summarised = {f"{m}.{s}": values[m] for m in columns for s, values in summaries.items()}
+    summarised = {f"{m}.{s}": values[m] for m in columns.columns for s, values in summaries.items()}
     return pd.DataFrame([summarised | whole])
 
 

@@ -84,8 +84,14 @@ class EncoderSelector(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         data = Dataset(frame, target, task=self._task(), types=types, seed=self.seed)
         if data.n_rows < len(frame):
             raise InputError(f"{len(frame) - data.n_rows:,} rows have no target. Leave them out.")
-        settings = {"level": self.level, "metric": self.metric, "overrides": self.overrides}
-        advice = advise(data, self.learner, try_top=self.try_top, **settings)
+        advice = advise(
+            data,
+            self.learner,
+            level=self.level,
+            metric=self.metric,
+            overrides=self.overrides,
+            try_top=self.try_top,
+        )
 
         left_out = [note for note in data.notes if note.startswith("Left out")]
         labels = data.classes[data.target] if len(data.classes) else data.target

@@ -29,8 +29,8 @@ def score_candidates(
     is_regression = data.task == "regression"
     if not is_regression:  # A class that is absent from some folds cannot be scored in them.
         common = np.bincount(y)[y] >= N_SPLITS
-        X, y = X[common], np.unique(y[common], return_inverse=True)[1]
-    if len(y) < MIN_ROWS or np.ptp(y) == 0:
+        X, y = X[common], data.sample.classes[y[common]]
+    if len(y) < MIN_ROWS or len(set(y)) == 1:
         raise InputError(
             f"Trying encoders needs {MIN_ROWS} rows and a target that varies. Classes of fewer "
             f"than {N_SPLITS} rows do not count."

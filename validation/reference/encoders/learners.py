@@ -1,4 +1,4 @@
-"""The learners of the encoders track, which fits each of them some 25,000 times.
+"""The learners of the encoders track, which fits each of them thousands of times.
 
 Four are the panel's. On tables this small, scikit-learn's two ensembles spend most of their time
 outside the trees, so the track has leaner ones.

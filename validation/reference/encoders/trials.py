@@ -80,6 +80,7 @@ class _Fold:
         self._blocks: dict[tuple[str, str], Matrix] = {}
         self._results: dict[tuple[str, ...], Result] = {}
         self._X = X
+        self._others: Matrix | None = None
 
     def result(self, choices: Mapping[str, str], learner: str) -> Result:
         key = (learner, *choices.values())
@@ -94,9 +95,9 @@ class _Fold:
         return self._results[key]
 
     def _other_columns(self, choices: Mapping[str, str]) -> Matrix:
-        if not hasattr(self, "_others"):
+        if self._others is None:
             preprocessor = make_preprocessor(ColumnEncoders(dict.fromkeys(choices, "drop")))
-            self._others: Matrix = preprocessor.fit(self._X.iloc[self._train]).transform(self._X)
+            self._others = preprocessor.fit(self._X.iloc[self._train]).transform(self._X)
         return self._others
 
     def _block(self, name: str, encoder: str) -> Matrix:

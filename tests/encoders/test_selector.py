@@ -1,0 +1,156 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.ensemble import ExtraTreesRegressor, HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
+from sklearn.utils import estimator_checks
+
+from metafeatures import EncoderSelector, InputError
+from metafeatures.encoders import predict_encoder_scores
+from metafeatures.encoders.advice import learner_family
+from metafeatures.encoders.names import ADVISED, FAMILIES, LEARNERS, LEVELS
+
+
+@estimator_checks.parametrize_with_checks([EncoderSelector()])
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        estimator_checks.check_dataframe_column_names_consistency,
+        estimator_checks.check_transformer_get_feature_names_out,
+        estimator_checks.check_transformer_get_feature_names_out_pandas,
+        estimator_checks.check_get_feature_names_out_error,
+        estimator_checks.check_set_output_transform,
+    ],
+)
+def test_scikit_learn_checks_of_names(check):
+    check("EncoderSelector", EncoderSelector())
+
+
+@pytest.mark.parametrize("n_classes", [0, 2, 3])
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_gaps_and_new_levels_give_finite_named_numbers(shops, learner, level, n_classes):
+    X, y = shops(n_classes)
+    selector = EncoderSelector(learner, level=level).fit(X, y)
+    new = X[:3].assign(town=["unheard of", None, "t1"], area=np.nan, open=[None, True, False])
+    encoded = selector.transform(new)
+    assert np.isfinite(encoded).all()
+    assert encoded.shape == (3, len(set(selector.get_feature_names_out())))
+    assert selector.choices_.loc["open", "why"] == "at most two levels"
+    for _, encoder, why in selector.choices_.loc[["town", "kind"]].to_numpy():
+        rule = selector.rules_.loc[int(why.split(":")[0].removeprefix("rule "))]
+        assert why.endswith(rule["condition"])
+        assert encoder == rule["encoder"].replace("woe", "woe" if n_classes else "target")
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_training_rows_learn_nothing_of_their_own_targets(learner):
+    rng = np.random.default_rng(0)
+    X, y = pd.DataFrame({"noise": rng.integers(500, size=1000).astype(str)}), rng.random(1000) < 0.5
+    encoded = EncoderSelector(learner).fit_transform(X, y)
+    assert abs(np.corrcoef(encoded.T, y)[-1, :-1]).max() < 0.15
+
+
+def test_a_pipeline_learns_from_the_levels_and_survives_pickling(shops):
+    X, y = shops()
+    model = make_pipeline(EncoderSelector("linear"), LogisticRegression())
+    assert cross_val_score(model, X, y, cv=3).mean() > 0.8
+    copy = pickle.loads(pickle.dumps(model.fit(X, y)))
+    assert (copy.predict_proba(X) == clone(model).fit(X, y).predict_proba(X)).all()
+
+
+def test_overrides_keep_a_categorys_order_and_take_numbers_as_codes():
+    sizes = pd.Categorical(["S", "L", "M"] * 2, ["S", "M", "L"], ordered=True)
+    X = pd.DataFrame({"size": sizes, "zip": [10, 9, 9, 10, 8, 8], "junk": list("uvwuvw")})
+    X.index = X.index[::-1] + 5
+    overrides = {"size": "ordinal", "zip": "one_hot", "junk": "drop"}
+    selector = EncoderSelector(overrides=overrides).set_output(transform="pandas")
+    encoded = selector.fit_transform(X, [0, 1] * 3)
+    assert encoded.columns.tolist() == ["size_ordinal", "zip_8", "zip_9", "zip_10"]
+    assert np.sign(encoded["size_ordinal"].round(9)).tolist() == [-1, 1, 0] * 2
+    assert encoded["zip_10"].equals((X["zip"] == 10).astype(float))
+    assert encoded.equals(selector.transform(X))
+    assert set(selector.choices_["why"]) == {"override"}
+
+
+def test_lists_and_arrays_of_mixed_cells(shops):
+    X, y = shops()
+    expected = EncoderSelector().fit_transform(X, y)
+    for table in (X.to_numpy(), X.to_numpy().tolist()):
+        assert EncoderSelector().fit_transform(table, list(y)) == pytest.approx(expected)
+
+
+def test_trying_finds_an_interaction_that_level_means_cannot_see():
+    rng = np.random.default_rng(0)
+    cells = pd.DataFrame([(a, b) for a in range(4) for b in range(4)] * 15, columns=["a", "b"])
+    X, y = cells.astype(str).assign(c=rng.choice(list("uvw"), 240)), cells.sum(axis=1) % 2
+    selector = EncoderSelector(KNeighborsClassifier(), try_top=True, overrides={"c": "drop"})
+    selector.fit(X, y)
+    assert len(selector.trials_) == 3
+    assert selector.trials_.max() > 0.99
+    assert selector.choices_.loc["c", "encoder"] == "drop"
+    encoded = selector.transform(X)
+    assert cross_val_score(KNeighborsClassifier(), encoded, y, cv=3).mean() > 0.99
+
+
+def test_trying_copes_with_a_rare_class_and_with_regression(shops):
+    X, y = shops()
+    y = np.array(["rare", *y[1:]])
+    assert EncoderSelector("knn", try_top=True).fit(X, y).trials_.max() > 0.8
+    trials = EncoderSelector("linear", try_top=True).fit(*shops(0)).trials_
+    assert (trials.name, len(trials), "woe" in trials) == ("closeness", 3, False)
+    with pytest.raises(InputError, match="needs 20 rows"):
+        EncoderSelector(try_top=True).fit(X[:15], y[:15])
+
+
+def test_an_estimator_stands_for_its_family():
+    estimators = ExtraTreesRegressor(), HistGradientBoostingClassifier(), make_pipeline(Ridge())
+    assert tuple(map(learner_family, (*estimators, KNeighborsClassifier()))) == FAMILIES
+
+
+def test_advice_beyond_the_evidence_says_so(shops):
+    X, y = shops()
+    assert EncoderSelector().fit(X, y).notes_ == []
+    assert "SVC is in none" in EncoderSelector(SVC()).fit(X, y).notes_[0]
+    assert "on classification" in EncoderSelector(Ridge()).fit(X, (y == "a") * 1).notes_[0]
+    assert "1,000 rows" in EncoderSelector().fit(*shops(n_rows=1001)).notes_[0]
+    assert "identifier" in EncoderSelector().fit(X.assign(id=X.index.map(str)), y).notes_[0]
+
+
+@pytest.mark.parametrize(
+    ("settings", "target", "message"),
+    [
+        ({"learner": "forrest"}, None, "Did you mean 'forest'"),
+        ({"level": "row"}, None, "Unknown level"),
+        ({"overrides": {"twon": "target"}}, None, "Did you mean 'town'"),
+        ({"overrides": {"town": "onehot"}}, None, "Did you mean 'one_hot'"),
+        ({"overrides": {"town": "in_sample_target"}}, None, "Unknown encoder"),
+        ({"overrides": {"town": "woe"}}, np.arange(240) / 7, "needs classes"),
+        ({}, ["a"] * 240, "not constant"),
+        ({}, [None, "a", "b"] * 80, "80 rows have no target"),
+    ],
+)
+def test_bad_input(shops, settings, target, message):
+    X, y = shops()
+    with pytest.raises(InputError, match=message):
+        EncoderSelector(**settings).fit(X, y if target is None else target)
+
+
+def test_predicted_scores_follow_the_signal(shops):
+    X, y = shops()
+    real, shuffled = (predict_encoder_scores(X, labels) for labels in (y, np.roll(y, 1)))
+    assert (tuple(real.index), tuple(real.columns)) == (ADVISED, FAMILIES)
+    assert (real > shuffled + 0.05).all(axis=None)
+    with pytest.raises(InputError, match="only for classification"):
+        predict_encoder_scores(*shops(0))
