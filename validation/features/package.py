@@ -13,6 +13,7 @@ from typing import Any, Self
 import pandas as pd
 from sklearn.base import clone
 
+from metafeatures.catalogue.curated import members
 from metafeatures.dataset import Task
 from metafeatures.dataset.target import split_target
 from metafeatures.errors import InputError
@@ -22,7 +23,6 @@ from metafeatures.files.read import GUESS_ALL
 
 from ..checks.source import Source
 from ..github.clone import Clone
-from ..trials.examination import source_digest
 from ..trials.ledger import Ledger
 from .problem import Problem
 
@@ -99,23 +99,11 @@ class FeaturePackage:
         return {path.stem: path for path in sorted(self.folder.glob("features/[!_.]*.py"))}
 
     def members(self, ledger: Ledger | None = None) -> list[str]:
-        """The features that make up the pipeline.
-
-        The committed ledger lags behind the shared one. So a merged file is in unless the ledger
-        has pruned it or rejected this very text, because only accepted files are merged.
-        """
-        ledger, drafts = ledger or Ledger(self.ledger_path), self._uncommitted()
-        last = {entry.name: entry for entry in ledger.entries}
-
-        def is_member(name: str, path: Path) -> bool:
-            if f"{SUBJECT} {name}" in ledger.accepted:
-                return True
-            if name in drafts or (name in last and last[name].kind == "prune"):
-                return False
-            lines = ledger.history(f"{SUBJECT} {name}", source_digest(path.read_bytes()))
-            return not any(entry.verdict == "rejected" for entry in lines)
-
-        return [name for name, path in self.paths().items() if is_member(name, path)]
+        """The features that make up the pipeline. A draft is in only once the ledger accepts it."""
+        ledger = ledger or Ledger(self.ledger_path)
+        drafts = self._uncommitted() - set(ledger.names(SUBJECT))
+        names = members(self.paths(), SUBJECT, map(vars, ledger.entries))
+        return [name for name in names if name not in drafts]
 
     def _uncommitted(self) -> set[str]:
         """In a checkout, the features that its last commit lacks."""

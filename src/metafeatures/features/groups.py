@@ -87,5 +87,6 @@ class PerGroup(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _keys(X: pd.DataFrame, by: Hashable) -> "pd.Index[Any]":
-    keys: pd.Series[Any] = select(X, by).astype(object)
-    return pd.Index(keys.where(keys.notna(), np.nan), dtype=object)
+    keys = select(X, by).astype(object)
+    index: pd.Index[Any] = pd.Index(keys.where(keys.notna(), np.nan), dtype=object)
+    return index

@@ -92,7 +92,7 @@ def to_frame(data: Columns) -> pd.DataFrame:
     """The columns as a dense table."""
     if isinstance(data, Sparse):
         return pd.DataFrame(data.matrix.toarray(), columns=data.names)
-    return pd.DataFrame(data)
+    return data if isinstance(data, pd.DataFrame) else pd.DataFrame(data)
 
 
 class Chain(Step):
