@@ -16,6 +16,7 @@ import advice_elsewhere
 import pandas as pd
 from metafeatures.validation.reference import load_reference
 from sklearn.datasets import make_classification, make_regression
+from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
 import metafeatures as mf
@@ -26,7 +27,10 @@ MEASURES = ("curated", "standard")
 
 
 def share(figures):
-    return f"{figures.closed:.0%} ({figures.low:.0%} to {figures.high:.0%})"
+    if figures.fixed_regret == 0:
+        return "none to close"
+    low = f"{figures.low:z.0%}" if figures.low >= -1 else "under -100%"
+    return f"{figures.closed:z.0%} ({low} to {figures.high:.0%})"
 
 
 def compare(test, regrets):
@@ -36,35 +40,36 @@ def compare(test, regrets):
     paired = summarise(regrets["curated"].assign(**rival))
     for n in TRIED:
         yield {
-            "test": test,
-            "tasks": len(regrets["curated"]),
-            "tried": n,
-            "fixed": f"{100 * curated.fixed_regret[n]:.2f}",
-            "advice": f"{100 * curated.regret[n]:.2f}",
-            "foreseen": f"{100 * curated.expected[n]:.2f}",
-            "closed": share(curated.loc[n]),
-            "closed by standard": share(standard.loc[n]),
-            "curated over standard": share(paired.loc[n]),
-            "80% covers": f"{curated.coverage[n]:.0%}",
-            "of all": f"{regrets['curated'].covered.mean():.0%}",
+            "Test": f"{test} ({len(regrets['curated'])})",
+            "Tried": n,
+            "Fixed": f"{100 * curated.fixed_regret[n]:.2f}",
+            "Advice": f"{100 * curated.regret[n]:.2f}",
+            "Expected": f"{100 * curated.expected[n]:.2f}",
+            "Closed": share(curated.loc[n]),
+            "Closed by `standard`": share(standard.loc[n]),
+            "Over `standard`": share(paired.loc[n]),
+            "Covered": f"{regrets['curated'].covered.mean():.0%}" if n == 1 else "",
         }
 
 
 def regret_table(track, audit):
-    outputs = {name: choose_inputs(track, name).outputs for name in MEASURES}
+    outputs = {name: choose_inputs(track, name).plan.names for name in MEASURES}
     gate = track.subset(~track.audit)
-    tests = {"gate's tasks": {name: cross_validate(gate, outputs[name]) for name in MEASURES}}
+    tests = {"Gate's tasks": {name: cross_validate(gate, outputs[name]) for name in MEASURES}}
     if audit:
         elsewhere, large = advice_elsewhere.build(track)
         for test, known, new in (
-            ("audit split", gate, track.subset(track.audit)),
-            ("common-datasets", track, elsewhere),
-            ("  with more rows", track, large),
+            ("Audit split", gate, track.subset(track.audit)),
+            ("`common-datasets`", track, elsewhere),
+            ("More rows", track, large),
         ):
             tests[test] = {name: held_out(known, new, outputs[name]) for name in MEASURES}
     print(f"\n{track.task}, from {len(outputs['curated'])} curated outputs")
     rows = [row for test, regrets in tests.items() for row in compare(test, regrets)]
-    print(pd.DataFrame(rows).to_string(index=False), flush=True)
+    print(tabulate(rows, "keys", "github", disable_numparse=True), flush=True)
+    if audit:
+        gains = 100 * (large.scores - elsewhere.scores).mean()
+        print("Gain from more rows:", ", ".join(f"{name} {x:.1f}" for name, x in gains.items()))
 
 
 def speed():
@@ -73,10 +78,15 @@ def speed():
         "classification": make_classification(10_000, 30, n_informative=10, random_state=0),
         "regression": make_regression(10_000, 30, noise=20, random_state=0),
     }.items():
-        mf.recommend(X[:500], y[:500])
-        started = time.process_time()
-        mf.recommend(X, y)
-        print(f"10,000 x 30, {task}, warm: {time.process_time() - started:.2f}")
+        for n_levels in (None, 10, 100):
+            table = pd.DataFrame(X)
+            for column in range(15 if n_levels else 0):
+                table[column] = pd.qcut(table[column], n_levels).astype(str)
+            mf.recommend(table[:300], y[:300])
+            started = time.process_time()
+            mf.recommend(table, y)
+            columns = f"half of them text with {n_levels} levels" if n_levels else "numbers"
+            print(f"10,000 x 30, {task}, {columns}: {time.process_time() - started:.2f}")
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     command = [sys.executable, "-m", "metafeatures", "recommend", "--example"]
     subprocess.run(command, check=True, capture_output=True)

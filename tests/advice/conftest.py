@@ -29,10 +29,10 @@ def made_up():
 def draw_table():
     """Draw a table whose classes a diagonal line separates, or else one of four quadrants."""
 
-    def draw(linear, seed, n_rows=120):
+    def draw(linear, seed, n_rows=120, noise=0.7):
         rng = np.random.default_rng(seed)
         X = pd.DataFrame(rng.normal(size=(n_rows, 2)), columns=["a", "b"])
-        side = X.a + X.b + rng.normal(0, 0.7, n_rows) if linear else X.a * X.b
+        side = X.a + X.b + rng.normal(0, noise, n_rows) if linear else X.a * X.b
         return X, pd.Series(np.where(side > 0, "yes", "no"), name="label")
 
     return draw

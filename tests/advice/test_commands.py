@@ -22,7 +22,7 @@ def _tables(draw_table, tmp_path, monkeypatch):
     for seed in range(4):
         X, y = draw_table(True, seed)
         Path("tables", str(seed % 3)).mkdir(parents=True, exist_ok=True)
-        X.join(y).to_csv(f"tables/{seed % 3}/{seed}.csv", index=False)
+        X.round(3).join(y).to_csv(f"tables/{seed % 3}/{seed}.csv", index=False)
 
 
 @pytest.fixture(autouse=True)

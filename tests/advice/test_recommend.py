@@ -62,6 +62,7 @@ def test_a_large_table_is_judged_by_a_sample_and_told_so(draw_table):
     about = mf.recommend(*draw_table(linear=True, seed=0, n_rows=5000)).attrs
     assert "advice for 1,000 of the 5,000 rows" in " ".join(about["notes"])
     assert about["table"]["rows"] == 5000
+    assert "it has 5,000 rows" not in " ".join(about["notes"])
 
 
 def test_a_table_unlike_any_is_called_so():

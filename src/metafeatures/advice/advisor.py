@@ -51,7 +51,7 @@ class Advisor:
         if self.learners is not None and (absent := set(meta.scores.columns) - set(self.learners)):
             raise InputError(f"The learners lack {min(absent)!r}, which the meta-dataset scores.")
         self._inputs = choose_inputs(meta, measures)
-        self.outputs = self._inputs.outputs
+        self.outputs = self._inputs.plan.names
         """The meta-features that the advice depends on."""
         self._model = GapModel(meta, self.outputs)
 
@@ -142,7 +142,7 @@ class Advisor:
                 "table is larger. More rows tend to favour flexible learners, and the intervals "
                 "do not allow for that."
             )
-        if unlike := differences(self.meta, values, placement):
+        if unlike := differences(self.meta, data, placement):
             notes.append(
                 f"This table is unlike any of the {len(self.meta.tasks):,} known ones: "
                 f"{'; '.join(unlike)}. Cross-validate the learners, and do not rely on the gaps."

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from metafeatures.advice.inputs import SIZES
+from metafeatures.dataset import Dataset
 from metafeatures.metadataset import MetaDataset
 from metafeatures.metadataset.similarity import Placement
 
@@ -38,16 +39,17 @@ def telling_outputs(
     ]
 
 
-def differences(meta: MetaDataset, values: "pd.Series[float]", placement: Placement) -> list[str]:
+def differences(meta: MetaDataset, data: Dataset, placement: Placement) -> list[str]:
     """The ways in which a table is unlike every known one; none, for most tables.
 
     Ranks cannot tell a table a little wider than all others from one far wider, so sizes are
-    compared as well.
+    compared as well. Too many rows are no difference, since a sample is measured.
     """
     found = []
+    sizes = dict(zip(SIZES, (data.n_rows, data.n_columns, len(data.classes)), strict=True))
     for output in meta.values.columns.intersection(list(SIZES)):
-        size, least, most = values[output], meta.values[output].min(), meta.values[output].max()
-        if size < least / _FAR_BEYOND or size > most * _FAR_BEYOND:
+        size, least, most = sizes[output], meta.values[output].min(), meta.values[output].max()
+        if size < least / _FAR_BEYOND or (size > most * _FAR_BEYOND and output != "nr_inst"):
             found.append(
                 f"it has {size:,.0f} {SIZES[output]}, and they have {least:,.0f} to {most:,.0f}"
             )

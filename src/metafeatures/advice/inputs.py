@@ -14,10 +14,9 @@ SIZES = {"nr_inst": "rows", "nr_attr": "columns", "nr_class": "classes"}
 
 
 class Inputs(NamedTuple):
-    outputs: list[str]
-    """What the meta-model reads."""
+    """How to compute what the meta-model reads, and what was left out of it."""
+
     plan: Plan
-    """Computes the outputs and the `SIZES`."""
     notes: list[str]
 
 
@@ -40,8 +39,7 @@ def choose_inputs(meta: MetaDataset, measures: Measures | None) -> Inputs:
         raise InputError("The meta-dataset has no values for any of the measures asked for.")
     lacking = ", ".join(name for name in wanted if name not in steps)
     notes = [f"Not used, as the meta-dataset has no current values: {lacking}."] if lacking else []
-    plan = Plan(make_plan(SIZES).steps | steps, list(dict.fromkeys([*outputs, *SIZES])))
-    return Inputs(outputs, plan, notes)
+    return Inputs(Plan(steps, outputs), notes)
 
 
 def sample_like(meta: MetaDataset, data: Dataset) -> Dataset:

@@ -48,9 +48,8 @@ def _relevance(X: Matrix, Y: Matrix) -> Vector:
 
 
 def _to_unit_variance(X: Matrix, scale: Vector) -> Vector:
-    scale = scale * (np.ptp(X, axis=0) > 0)
-    scale /= np.linalg.norm(X.std(axis=0) * scale) or 1.0
-    return scale
+    varying: Vector = np.where(np.ptp(X, axis=0) > 0, scale, 0.0)
+    return varying / (float(np.linalg.norm(X.std(axis=0) * varying)) or 1.0)
 
 
 def _precision(known: Matrix) -> Matrix:
