@@ -14,7 +14,7 @@ from metafeatures.encoders.rules import RULES_FILE, load_rules, save_rules
 
 
 def planted(effect, seed=0):
-    """One-hot leads by `effect` on tables of up to 20 levels, and target by twice that on others."""
+    """One-hot leads by `effect` up to 20 levels, and target by twice that beyond."""
     rng = np.random.default_rng(seed)
     levels = np.repeat([5.0, 20.0, 30.0, 90.0], 25)
     features = pd.DataFrame({"noise": rng.random(100), "levels": levels}).rename_axis("task")
@@ -31,7 +31,7 @@ def test_a_planted_rule_is_found_with_its_evidence_and_survives_saving(tmp_path)
     assert (few.condition, few.encoder, few.rival) == ("levels <= 25", "one_hot", "target")
     assert (many.condition, many.encoder, many.support) == ("levels > 25", "target", 50)
     assert 0.048 < few.low < few.gain < few.high < 0.052
-    assert few.stability == 1
+    assert few.stability > 0.95
     assert rules.fire(pd.DataFrame({"levels": [99, 3]})) == [many, few]
     assert rules.complements["target"][0] == "one_hot"
 

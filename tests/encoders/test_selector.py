@@ -147,6 +147,12 @@ def test_bad_input(shops, settings, target, message):
         EncoderSelector(**settings).fit(X, y if target is None else target)
 
 
+def test_columns_of_one_name_are_refused(shops):
+    X, y = shops()
+    with pytest.raises(InputError, match="same name"):
+        EncoderSelector().fit(X[["town", "town"]], y)
+
+
 def test_predicted_scores_follow_the_signal(shops):
     X, y = shops()
     real, shuffled = (predict_encoder_scores(X, labels) for labels in (y, np.roll(y, 1)))

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from metafeatures import EncoderSelector
 from metafeatures.cli import main
 from metafeatures.encoders.evidence import Evidence, shipped_evidence
-from metafeatures.encoders.names import ADVISED
+from metafeatures.encoders.names import ADVISED, FAMILIES
 from metafeatures.learners import ColumnTyper
 from metafeatures.metadataset import MetaDataset, TaskTable
 
@@ -60,7 +60,7 @@ def test_the_lean_ensembles_agree_with_scikit_learns(n_classes):
 
 def test_the_gate_sees_the_mean_of_the_families_scores():
     track, evidence = load_reference().tracks["encoders"], shipped_evidence()
-    whole = evidence.records.query("column == '*' and learner in @FAMILIES")
+    whole = evidence.records.query(f"column == '*' and learner in {FAMILIES}")
     means = whole.pivot_table("auc", "task", "encoder").loc[track.tasks.index, list(ADVISED)]
     assert len(means) >= 150
     assert track.scores.to_numpy() == pytest.approx(means.to_numpy(), abs=1e-5)

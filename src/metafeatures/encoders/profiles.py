@@ -7,6 +7,7 @@ import pandas as pd
 
 from metafeatures.dataset import Dataset
 from metafeatures.dataset.views import Encoding
+from metafeatures.errors import InputError
 from metafeatures.extraction.engine import run_plan
 from metafeatures.extraction.plan import make_plan
 from metafeatures.shared.levels import column_levels
@@ -38,7 +39,10 @@ def open_columns(data: Dataset) -> dict[str, int]:
 
 def categorical_names(data: Dataset) -> list[str]:
     kinds = zip(data.table.names, data.table.is_categorical, strict=True)
-    return [str(name) for name, is_categorical in kinds if is_categorical]
+    names = [str(name) for name, is_categorical in kinds if is_categorical]
+    if len(set(names)) < len(names):
+        raise InputError("Several categorical columns have the same name. Rename them.")
+    return names
 
 
 def profile(data: Dataset, level: str) -> pd.DataFrame:
