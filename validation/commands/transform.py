@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from metafeatures.batch.writers import _csv_cell, replacing
+from metafeatures.batch.writers import csv_cell, replacing
 from metafeatures.errors import InputError, require_extra
 from metafeatures.features.steps import select
 from metafeatures.files.arguments import add_read_arguments, read_options
@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
             pd.concat([kept, features], axis=1).to_parquet(str(out), index=False)
         else:
             for name in kept.columns[[dtype.kind == "O" for dtype in kept.dtypes]]:
-                kept[name] = kept[name].map(_csv_cell)
-            table = pd.concat([kept, features], axis=1).rename(columns=_csv_cell)
+                kept[name] = kept[name].map(csv_cell)
+            table = pd.concat([kept, features], axis=1).rename(columns=csv_cell)
             table.to_csv(out, index=False, lineterminator="\n")
     return 0

@@ -11,7 +11,6 @@ from metafeatures.errors import InputError
 
 from ..selection.accepted import AcceptedSet, Blocks
 from ..selection.baseline import AddedValue
-from ..selection.blocks import to_block
 from ..selection.insight import held_out_r2, resemblance
 from ..selection.targets import Targets
 from .examination import Examination, Values
@@ -195,7 +194,7 @@ def to_blocks(values: Values, tracks: Mapping[str, Targets]) -> dict[str, Matrix
         if any(column.shape != (tracks[track].n_rows,) for column in columns.values()):
             raise InputError(f"The {track} track needs {tracks[track].n_rows} values an output.")
     return {
-        track: to_block(np.column_stack(list(columns.values())))
+        track: tracks[track].block(np.column_stack(list(columns.values())))
         for track, columns in values.items()
         if columns
     }

@@ -63,7 +63,7 @@ def write_csv(rows: Iterable[Row], plan: Plan, made_by: dict[str, Any], out: Tex
     for position, record in enumerate(_records(rows, plan, made_by)):
         if position == 0:  # Only now, so that a run that fails at once prints nothing.
             writer.writerow(["dataset", *plan.names, *TEXT_COLUMNS])
-        writer.writerow(map(_csv_cell, record))
+        writer.writerow(map(csv_cell, record))
 
 
 def write_parquet(rows: Iterable[Row], plan: Plan, made_by: dict[str, Any], path: Path) -> None:
@@ -135,7 +135,8 @@ def _plain(value: Any) -> Any:
     return value if math.isfinite(value) else None
 
 
-def _csv_cell(cell: Any) -> Any:
+def csv_cell(cell: Any) -> Any:
+    """The cell in a form that a spreadsheet takes for a value, never for a formula."""
     if isinstance(cell, list):
         return json.dumps(cell)
     if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS):

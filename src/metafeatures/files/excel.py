@@ -7,10 +7,9 @@ from io import BytesIO, StringIO
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from metafeatures.errors import InputError, unknown_name
+from metafeatures.errors import InputError, require_extra, unknown_name
 from metafeatures.files.content import check_size
 from metafeatures.files.delimited import read_delimited
-from metafeatures.files.extras import require
 from metafeatures.files.options import ReadOptions
 from metafeatures.files.table_file import TableFile
 
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 
 def read_excel(content: bytes, options: ReadOptions) -> TableFile:
     """Read one sheet of an Excel or OpenDocument workbook. Its rows count as lines."""
-    require("python_calamine", "excel")
+    require_extra("python_calamine", "excel")
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:

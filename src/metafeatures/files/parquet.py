@@ -2,8 +2,7 @@
 
 from io import BytesIO
 
-from metafeatures.errors import InputError
-from metafeatures.files.extras import require
+from metafeatures.errors import InputError, require_extra
 from metafeatures.files.options import ReadOptions
 from metafeatures.files.table_file import TableFile, apply_to_typed
 from metafeatures.limits import check_shape
@@ -11,7 +10,7 @@ from metafeatures.limits import check_shape
 
 def read_parquet(content: bytes, options: ReadOptions) -> TableFile:
     """Read a Parquet file. A pandas index is a column if it has a name, and else is left out."""
-    require("pyarrow", "parquet")
+    require_extra("pyarrow", "parquet")
     import pyarrow
     import pyarrow.parquet
 

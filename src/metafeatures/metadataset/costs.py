@@ -38,7 +38,8 @@ class MeteredMemo(dict[Hashable, Any]):
 
     def __setitem__(self, key: Hashable, value: Any) -> None:
         now = time.process_time()
-        start, position = self._started.pop(key, (now, len(self._read)))
+        # A by-product, which nobody asked for, has cost all that the measure has done so far.
+        start, position = self._started.pop(key, (self._since, 0))
         self._spans[key] = [(start, now), *set(self._read[position:])]
         super().__setitem__(key, value)
 

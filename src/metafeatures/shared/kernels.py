@@ -62,12 +62,11 @@ def _thread_count(n_jobs: int | None) -> int:
 @functools.cache
 def _sources_digest() -> str:
     sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    return hashlib.sha256(b"".join(text for text in sources if b".kernels " in text)).hexdigest()[
-        :8
-    ]
+    compiled = b"".join(text for text in sources if b"shared.kernels import" in text)
+    return hashlib.sha256(compiled).hexdigest()[:8]
 
 
-class _CompilationNotice(Listener):  # type: ignore[misc]
+class _CompilationNotice(Listener):
     """Explains the wait on the first run after an install."""
 
     given = False
@@ -81,4 +80,4 @@ class _CompilationNotice(Listener):  # type: ignore[misc]
         pass
 
 
-register("numba:compile", _CompilationNotice())
+register("numba:compile", _CompilationNotice())  # type: ignore[no-untyped-call]
