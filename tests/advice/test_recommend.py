@@ -3,12 +3,12 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from metafeatures.validation.reference import load_reference
 from sklearn.datasets import make_friedman1, make_regression
 from sklearn.exceptions import NotFittedError
 
 import metafeatures as mf
 from metafeatures.catalogue import curated_measures
+from metafeatures.validation.reference import load_reference
 
 LINEAR = {"logistic", "lda", "ridge", "lasso", "huber"}
 
@@ -108,3 +108,11 @@ def test_a_measure_that_the_reference_lacks_is_left_out():
     ranking = mf.Advisor(track, measures=["curated", newcomer]).rank(data)
     pd.testing.assert_frame_equal(ranking, mf.recommend(data).iloc[:, :4])
     assert "newcomer" in ranking.attrs["notes"][0]
+
+
+def test_very_many_levels_are_pooled_before_measuring_and_the_notes_say_so():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.integers(60, size=(500, 10))).astype(str)
+    notes = mf.recommend(X, rng.integers(2, size=500)).attrs["notes"]
+    assert "Measured with at most 40 levels a column." in notes
+    assert not any("of the 500 rows" in note for note in notes)

@@ -136,7 +136,9 @@ class Advisor:
         ranking = self._model.forecast(placement.position, level)
         effects = self._model.effects(placement.position, ranking.index[0])
         notes = [*data.notes, *self._inputs.notes]
-        if sample is not data:
+        if sample.encoding != data.encoding:
+            notes.append(f"Measured with at most {sample.encoding.max_levels} levels a column.")
+        if sample.n_rows < data.n_rows:
             notes.append(
                 f"This is advice for {sample.n_rows:,} of the {data.n_rows:,} rows, as no known "
                 "table is larger. More rows tend to favour flexible learners, and the intervals "

@@ -1,6 +1,9 @@
 """What to measure on a new table, so that it can be compared with the known ones."""
 
+from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from metafeatures.catalogue import measure_entries
 from metafeatures.dataset import Dataset
@@ -11,6 +14,8 @@ from metafeatures.extraction.plan import Measures, Plan, make_plan
 from metafeatures.metadataset import MetaDataset
 
 SIZES = {"nr_inst": "rows", "nr_attr": "columns", "nr_class": "classes"}
+MAX_INDICATORS = 400
+FEWEST_LEVELS = 16  # What the learners' one-hot encoding keeps of a column.
 
 
 class Inputs(NamedTuple):
@@ -43,10 +48,18 @@ def choose_inputs(meta: MetaDataset, measures: Measures | None) -> Inputs:
 
 
 def sample_like(meta: MetaDataset, data: Dataset) -> Dataset:
-    """`data`, cut to the rows of the largest known table.
+    """`data`, cut to the rows of the largest known table, and to about `MAX_INDICATORS` levels.
 
     Many measures drift with the number of rows, and no known table says what that drift means.
+    Linear measures cost the cube of the levels, of which learners see only the commonest.
     """
-    if "nr_inst" not in meta.values or data.n_rows <= (most := int(meta.values["nr_inst"].max())):
+    most = int(meta.values["nr_inst"].max()) if "nr_inst" in meta.values else data.n_rows
+    if data.n_rows > most:
+        data = data.take(stratified_sample(Target(data.task, data.target), most, data.rng()))
+    cap = data.encoding.max_levels or data.n_rows
+    counts = [min(len(levels), cap) for levels in data.table.levels]
+    if sum(counts) <= MAX_INDICATORS:
         return data
-    return data.take(stratified_sample(Target(data.task, data.target), most, data.rng()))
+    while cap > FEWEST_LEVELS and sum(min(count, cap) for count in counts) > MAX_INDICATORS:
+        cap -= 1
+    return data.take(np.arange(data.n_rows), replace(data.encoding, max_levels=cap))

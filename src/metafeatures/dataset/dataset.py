@@ -207,10 +207,11 @@ class Dataset:
             if cap is not None and len(levels) > cap
         ]
 
-    def take(self, rows: Integers) -> "Dataset":
-        """The dataset of these rows, in this order, with the same column types and settings."""
+    def take(self, rows: Integers, encoding: Encoding | None = None) -> "Dataset":
+        """The dataset of these rows, in this order; the same otherwise, but for any `encoding`."""
+        settings = self._settings._replace(encoding=encoding or self.encoding)
         table, target = self.table.take(rows), self._target.take(rows)
-        return _from_parts(table, target, self.row_numbers[rows], self._settings, [])
+        return _from_parts(table, target, self.row_numbers[rows], settings, [])
 
     @cached_property
     def _sample(self) -> "Dataset":
