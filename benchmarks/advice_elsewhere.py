@@ -10,6 +10,8 @@ from dataclasses import replace
 from unittest import mock
 
 import pandas as pd
+
+from metafeatures.metadataset import BuildOptions, TaskTable, add_values, score_tasks
 from metafeatures.validation.reference.corpus import sample_rows
 from metafeatures.validation.reference.reference import cache_folder
 from metafeatures.validation.reference.screening import (
@@ -18,8 +20,6 @@ from metafeatures.validation.reference.screening import (
     MIN_CLASS_ROWS,
     MIN_ROWS,
 )
-
-from metafeatures.metadataset import BuildOptions, TaskTable, add_values, score_tasks
 
 LARGE_ROWS = (2000, 5000)
 MODULES = {

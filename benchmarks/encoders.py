@@ -11,11 +11,6 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-from metafeatures.validation.reference import load_reference
-from metafeatures.validation.reference.encoders.build import by_repeat
-from metafeatures.validation.reference.encoders.design import FORTY_LEVELS, run_plans
-from metafeatures.validation.reference.encoders.trials import Trial
-from metafeatures.validation.reference.reference import cache_folder
 from sklearn.model_selection import GroupKFold
 
 from metafeatures import Dataset
@@ -26,6 +21,11 @@ from metafeatures.encoders.predictor import ScorePredictor, training_data
 from metafeatures.encoders.profiles import profile
 from metafeatures.metadataset import BuildOptions
 from metafeatures.running import result_key
+from metafeatures.validation.reference import load_reference
+from metafeatures.validation.reference.encoders.build import by_repeat
+from metafeatures.validation.reference.encoders.design import FORTY_LEVELS, run_plans
+from metafeatures.validation.reference.encoders.trials import Trial
+from metafeatures.validation.reference.reference import cache_folder
 
 EVIDENCE = shipped_evidence()
 TABLES = EVIDENCE.table_profiles

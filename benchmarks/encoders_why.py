@@ -8,12 +8,12 @@ an encoder less that of target encoding, in points, on 4,000 new rows, over 12 t
 
 import numpy as np
 import pandas as pd
-from metafeatures.validation.reference.encoders.learners import track_learners
 from sklearn.metrics import roc_auc_score
 
 from metafeatures.encoders.codebooks import fit_codebook
 from metafeatures.encoders.learning import mean_interval
 from metafeatures.encoders.names import FAMILIES
+from metafeatures.validation.reference.encoders.learners import track_learners
 
 N_TRAIN, N_TEST, N_TABLES = 800, 4000, 12
 # Levels, the spread of their effects, and the strength of the interaction.

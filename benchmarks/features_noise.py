@@ -14,10 +14,11 @@ from pathlib import Path
 import ballet
 import numpy as np
 from ballet.validation.feature_acceptance.validator import GFSSFAccepter
-from metafeatures.validation.ballet import AlphaInvestingAccepter
 from sklearn.preprocessing import TargetEncoder
 from tabulate import tabulate
 from tqdm import tqdm
+
+from metafeatures.validation.ballet import AlphaInvestingAccepter
 
 AMES = runpy.run_path(str(Path(__file__).parents[1] / "examples/ames/replay.py"))
 ACCEPTED = ("Gr Liv Area", "Overall Qual", "Year Built")

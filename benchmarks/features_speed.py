@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import psutil
+
 from metafeatures.validation import stream_select
 from metafeatures.validation.features.project import MAX_ROWS
 from metafeatures.validation.features.template import create_project

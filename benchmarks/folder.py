@@ -18,8 +18,9 @@ from itertools import islice
 from pathlib import Path
 
 import psutil
-from metafeatures.validation.reference import load_reference
 from tabulate import tabulate
+
+from metafeatures.validation.reference import load_reference
 
 PYMFE_LOOP = """
 import pathlib, sys, warnings, pandas as pd, threadpoolctl

@@ -12,6 +12,10 @@ import time
 
 import numpy as np
 import pandas as pd
+from sklearn.ensemble import ExtraTreesRegressor
+
+import metafeatures as mf
+from metafeatures.catalogue import measure_entries
 from metafeatures.validation import Investing
 from metafeatures.validation.reference import load_reference
 from metafeatures.validation.selection.stream import run_stream
@@ -24,10 +28,6 @@ from metafeatures.validation.trials.tracks import (
     stored_values,
     track_targets,
 )
-from sklearn.ensemble import ExtraTreesRegressor
-
-import metafeatures as mf
-from metafeatures.catalogue import measure_entries
 
 N_FOLDS = 5
 DIRECTIONS = (2, 3, 5, None)

@@ -5,6 +5,7 @@ Usage: python benchmarks/gate_calibration.py
 
 import numpy as np
 import pandas as pd
+
 from metafeatures.validation.reference import load_reference
 from metafeatures.validation.selection.baseline import Baseline
 from metafeatures.validation.selection.blocks import to_block

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+
 from metafeatures.validation import added_value, stream_select
 from metafeatures.validation.trials.ledger import FORMAT, Entry, Ledger, Opening
 

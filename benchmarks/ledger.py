@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+
 from metafeatures.validation.trials.examination import source_digest
 from metafeatures.validation.trials.ledger import Entry, Ledger, Opening
 

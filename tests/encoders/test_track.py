@@ -1,10 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from metafeatures.validation.reference import load_reference, write_reference
-from metafeatures.validation.reference.encoders.build import by_repeat
-from metafeatures.validation.reference.encoders.learners import Boosting, Forest
-from metafeatures.validation.reference.encoders.trials import FIELDS, Trial, run_trials
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_validate
 from sklearn.neighbors import KNeighborsClassifier
@@ -16,6 +12,10 @@ from metafeatures.encoders.evidence import Evidence, shipped_evidence
 from metafeatures.encoders.names import ADVISED, FAMILIES
 from metafeatures.learners import ColumnTyper
 from metafeatures.metadataset import MetaDataset, TaskTable
+from metafeatures.validation.reference import load_reference, write_reference
+from metafeatures.validation.reference.encoders.build import by_repeat
+from metafeatures.validation.reference.encoders.learners import Boosting, Forest
+from metafeatures.validation.reference.encoders.trials import FIELDS, Trial, run_trials
 
 
 def records(X, y, *trials):

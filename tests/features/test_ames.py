@@ -2,11 +2,11 @@ import runpy
 from pathlib import Path
 
 import numpy as np
-from metafeatures.validation import select_features
-from metafeatures.validation.features.package import load_feature
 from sklearn.preprocessing import TargetEncoder
 
 from metafeatures import Feature, FeaturePipeline
+from metafeatures.validation import select_features
+from metafeatures.validation.features.package import load_feature
 
 AMES = runpy.run_path(str(Path(__file__).parents[2] / "examples/ames/replay.py"))
 

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
-from metafeatures.validation.ballet import AlphaInvestingAccepter, RedundancyPruner
-from metafeatures.validation.trials.ledger import Ledger
 from sklearn.base import clone
 from sklearn.impute import SimpleImputer
 
 from metafeatures import Feature, FeaturePipeline
+from metafeatures.validation.ballet import AlphaInvestingAccepter, RedundancyPruner
+from metafeatures.validation.trials.ledger import Ledger
 
 ballet = pytest.importorskip("ballet")
 

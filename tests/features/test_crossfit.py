@@ -1,17 +1,17 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import chi2
+from sklearn.base import BaseEstimator
+from sklearn.preprocessing import OneHotEncoder, TargetEncoder
+
+from metafeatures import Feature, InputError
 from metafeatures.validation import added_value, select_features
 from metafeatures.validation.features.crossfit import CrossFit
 from metafeatures.validation.features.problem import Problem
 from metafeatures.validation.trials.examination import Examination
 from metafeatures.validation.trials.judge import Judge
 from metafeatures.validation.trials.ledger import Ledger, Opening
-from scipy.stats import chi2
-from sklearn.base import BaseEstimator
-from sklearn.preprocessing import OneHotEncoder, TargetEncoder
-
-from metafeatures import Feature, InputError
 
 
 class GroupMeans(BaseEstimator):

@@ -1,6 +1,7 @@
 """Each check is shown a feature that breaks it, in real child processes."""
 
 import pytest
+
 from metafeatures.validation.checks.runner import Child, child_pair
 from metafeatures.validation.checks.source import Source
 from metafeatures.validation.features.examine import CHECKS, Candidate

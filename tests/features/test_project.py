@@ -9,13 +9,13 @@ from contextlib import chdir
 import numpy as np
 import pandas as pd
 import pytest
+
+from metafeatures import Feature, InputError
+from metafeatures.cli import main
 from metafeatures.validation import check_feature, list_features
 from metafeatures.validation.features import template
 from metafeatures.validation.features.project import FeatureProject
 from metafeatures.validation.trials.ledger import Ledger
-
-from metafeatures import Feature, InputError
-from metafeatures.cli import main
 
 from ..github.stand_in import git
 

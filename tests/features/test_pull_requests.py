@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from metafeatures.validation.features import template
-from metafeatures.validation.trials.ledger import Ledger
 
 from metafeatures.cli import main
+from metafeatures.validation.features import template
+from metafeatures.validation.trials.ledger import Ledger
 
 from ..gate.conftest import reference  # noqa: F401
 from ..github.conftest import hub  # noqa: F401

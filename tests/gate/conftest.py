@@ -5,12 +5,12 @@ import textwrap
 import numpy as np
 import pandas as pd
 import pytest
-from metafeatures.validation.checks.runner import child_pair
-from metafeatures.validation.reference import write_reference
-from metafeatures.validation.trials.founding import found_ledger
 
 from metafeatures.catalogue import measure_entries
 from metafeatures.metadataset import MeasureColumns, MetaDataset, TaskTable
+from metafeatures.validation.checks.runner import child_pair
+from metafeatures.validation.reference import write_reference
+from metafeatures.validation.trials.founding import found_ledger
 
 N_TASKS = 150
 

@@ -3,15 +3,15 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
+
+from metafeatures.errors import InputError
 from metafeatures.validation import added_value
 from metafeatures.validation.selection import statistics
 from metafeatures.validation.selection.baseline import Baseline
 from metafeatures.validation.selection.blocks import normal_scores, to_block
 from metafeatures.validation.selection.insight import held_out_r2
 from metafeatures.validation.selection.targets import Targets
-from scipy import stats
-
-from metafeatures.errors import InputError
 
 N = 400
 

@@ -1,10 +1,10 @@
 """Every module of the catalogue keeps the contract that newcomers are held to."""
 
 import pytest
-from metafeatures.validation.checks.candidate import Candidate
-from metafeatures.validation.checks.examine import check_contract
 
 from metafeatures.catalogue import measure_entries, summary_entries
+from metafeatures.validation.checks.candidate import Candidate
+from metafeatures.validation.checks.examine import check_contract
 
 ENTRIES = [*measure_entries().values(), *summary_entries().values()]
 

@@ -1,9 +1,9 @@
 import pytest
+
+from metafeatures.errors import InputError
 from metafeatures.validation.checks.candidate import Candidate
 from metafeatures.validation.checks.examine import check_contract
 from metafeatures.validation.checks.runner import child_pair
-
-from metafeatures.errors import InputError
 
 GOOD = '''
 from metafeatures import Dataset, measure

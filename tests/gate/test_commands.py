@@ -2,11 +2,11 @@ import json
 from pathlib import Path
 
 import pytest
-from metafeatures.validation.reference import load_reference
-from metafeatures.validation.trials.ledger import Ledger
 
 from metafeatures.catalogue import curated_measures, curated_summaries, measure_entries
 from metafeatures.cli import main
+from metafeatures.validation.reference import load_reference
+from metafeatures.validation.trials.ledger import Ledger
 
 
 @pytest.fixture

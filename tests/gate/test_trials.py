@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
+
+from metafeatures.cli import main
+from metafeatures.errors import InputError
 from metafeatures.validation import stream_select
 from metafeatures.validation.selection.targets import Targets
 from metafeatures.validation.trials.examination import Check, Examination, source_digest
 from metafeatures.validation.trials.feedback import FORMATS, as_json, as_markdown, as_table
 from metafeatures.validation.trials.judge import Judge
 from metafeatures.validation.trials.ledger import Ledger, Opening
-
-from metafeatures.cli import main
-from metafeatures.errors import InputError
 
 A, B, NOISE, BLUR, ERROR = np.random.default_rng(0).normal(size=(5, 300))
 Y = A + B + ERROR

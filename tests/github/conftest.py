@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from metafeatures.validation.trials.tracks import gate_tracks
 
 from metafeatures.catalogue import measure_entries
+from metafeatures.validation.trials.tracks import gate_tracks
 
 from ..gate.conftest import _cached_bytecode, founded, reference, write_measure  # noqa: F401
 from .stand_in import StandIn, git

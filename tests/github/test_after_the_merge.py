@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from metafeatures.validation.github.change import Module
 from metafeatures.validation.github.fixes import movements, with_version_check
 from metafeatures.validation.trials.examination import Examination

@@ -2,6 +2,7 @@ import json
 import sys
 
 import pytest
+
 from metafeatures.validation.catalogue_project import CatalogueProject
 from metafeatures.validation.trials.examination import Examination
 from metafeatures.validation.trials.ledger import Ledger

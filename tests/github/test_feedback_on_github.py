@@ -2,6 +2,7 @@ import re
 
 import pytest
 from markdown_it import MarkdownIt
+
 from metafeatures.validation.github.api import MARKER, api_url
 from metafeatures.validation.github.clone import Clone
 from metafeatures.validation.github.fixes import Movement

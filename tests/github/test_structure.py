@@ -1,4 +1,5 @@
 import pytest
+
 from metafeatures.validation.github.change import Module, classify
 from metafeatures.validation.github.clone import Clone
 from metafeatures.validation.project import find_project

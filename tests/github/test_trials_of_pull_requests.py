@@ -6,6 +6,7 @@ from contextlib import ExitStack
 
 import numpy as np
 import pytest
+
 from metafeatures.validation.reference import write_reference
 from metafeatures.validation.trials.founding import found_ledger
 from metafeatures.validation.trials.ledger import Ledger

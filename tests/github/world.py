@@ -9,10 +9,9 @@ import time
 from contextlib import chdir, contextmanager
 from pathlib import Path
 
+from metafeatures.cli import main
 from metafeatures.validation.trials.examination import Check, Examination, source_digest
 from metafeatures.validation.trials.ledger import Ledger
-
-from metafeatures.cli import main
 
 from .stand_in import REPOSITORY, git, zipped
 

@@ -4,9 +4,9 @@ from html.parser import HTMLParser
 import numpy as np
 import pandas as pd
 import pytest
-from metafeatures.validation.reference import write_reference
 
 from metafeatures.metadataset import MeasureColumns, MetaDataset, TaskTable
+from metafeatures.validation.reference import write_reference
 
 N_TASKS = 100
 

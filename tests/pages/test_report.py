@@ -4,12 +4,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from metafeatures.validation.pages.plots import Axis, histogram
-from metafeatures.validation.pages.traits import TOPICS
-from metafeatures.validation.reference import write_reference
 
 from metafeatures.cli import main
 from metafeatures.extraction.single import output_names
+from metafeatures.validation.pages.plots import Axis, histogram
+from metafeatures.validation.pages.traits import TOPICS
+from metafeatures.validation.reference import write_reference
 
 HOSTILE = '<img src="x" onerror="alert(1)">{{ 7 * 7 }}'
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+
 from metafeatures.validation.reference.kinship import families, is_audit, near_copies, sketch
 from metafeatures.validation.reference.screening import Choice, choose_task
 

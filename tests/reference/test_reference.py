@@ -4,13 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from metafeatures.validation.reference import build, load_reference, write_reference
-from metafeatures.validation.reference.corpus import read_source
-from metafeatures.validation.reference.manifest import write_manifest
 
 from metafeatures.cli import main
 from metafeatures.errors import InputError
 from metafeatures.metadataset import MetaDataset, TaskTable
+from metafeatures.validation.reference import build, load_reference, write_reference
+from metafeatures.validation.reference.corpus import read_source
+from metafeatures.validation.reference.manifest import write_manifest
 
 TRACKS = ["classification", "regression"]
 RAW = pd.DataFrame({"n": [1, 2, 3], "x": [0.1, np.nan, 1e300], "é\n": ["b", None, "a"]})
