@@ -22,6 +22,7 @@ from tabulate import tabulate
 
 from metafeatures.validation.reference import load_reference
 
+MIXED_COLUMNS = ["family", "Cylinders", "height"]  # Numbers and a few words: the reader would ask.
 PYMFE_LOOP = """
 import pathlib, sys, warnings, pandas as pd, threadpoolctl
 from pymfe.mfe import MFE
@@ -61,6 +62,7 @@ def run(*command: object) -> tuple[float, float, float]:
 def ours(folder: Path, n_jobs: int) -> tuple[float, float, float]:
     with tempfile.TemporaryDirectory() as scratch:
         request = ["--target", "target", "--task", "classification", "--measures", "standard"]
+        request += [word for name in MIXED_COLUMNS for word in ("--text", name)]
         output = ["--jobs", n_jobs, "--output", Path(scratch, "out.csv")]
         return run("-m", "metafeatures", "extract", folder, *request, *output)
 

@@ -100,7 +100,8 @@ def _reporting(rows: Iterable[Row], failures: list[Row]) -> Iterator[Row]:
     for row in rows:
         if row.error:
             failures.append(row)
-            tqdm.write(writers.printable(f"{row.name}: {row.error}"), sys.stderr)
+            cause = row.error.removeprefix(f"{row.name}: ")  # The reader names the file too.
+            tqdm.write(writers.printable(f"{row.name}: {cause}"), sys.stderr)
         yield row
 
 
