@@ -47,3 +47,26 @@ def test_help_imports_no_numerical_library():
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "extract" in result.stdout
     assert "numpy" not in result.stderr
+
+
+def test_help_lists_the_commands_by_who_needs_them(cli):
+    sections = cli().out.split("\ncommands for ")[1:]
+    audience = {
+        line.split()[0]: text.split(":")[0]
+        for text in sections
+        for line in text.splitlines()
+        if line[:2] == "  "
+    }
+    assert [audience[name] for name in ("extract", "check", "prune", "judge")] == [
+        "users",
+        "contributors",
+        "maintainers",
+        "the GitHub workflows",
+    ]
+    assert max(map(len, cli().out.splitlines())) <= 80
+
+
+def test_a_misspelt_command_gets_the_nearest(cli):
+    result = cli("extrct", "iris.csv")
+    assert result.status == 2
+    assert result.err == "metafeatures: error: Unknown command 'extrct'. Did you mean 'extract'?\n"

@@ -1,4 +1,4 @@
-"""Check that the merged modules are those that the ledger accepted (the step after a merge).
+"""Check the merged modules against the ledger.
 
 Every module needs an acceptance or a place in the founding stream, and each accepted one must
 reproduce the values on which it was accepted. The exit status is 1 if there is a finding.
@@ -12,6 +12,8 @@ from ..github.branch import newest_ledger
 from ..github.notices import annotate, summarise
 from ..project import find_project, modules
 from ..trials.feedback import check_lines, code
+
+AUDIENCE = "the GitHub workflows"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

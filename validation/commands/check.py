@@ -1,4 +1,4 @@
-"""Run the whole gate on a measure, summary or feature file. Nothing is charged.
+"""Run the gate on a measure, summary or feature, free of charge.
 
 The file is checked for conformity and determinism, then tested for added predictive value at the
 level that the ledger sets. The exit status is 0 if it is accepted, and 1 if it is not.
@@ -18,6 +18,8 @@ from ..trials.judge import Judge, Report
 from ..trials.ledger import Ledger
 from ._options import NEWEST, add_ledger, chosen_ledger
 
+AUDIENCE = "contributors"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_examination_arguments(parser)
@@ -26,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_examination_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="PATH", help="a Python file")
-    parser.add_argument("--format", choices=FORMATS, default="table")
+    parser.add_argument("--format", choices=FORMATS, default="table", help="of the output")
     parser.add_argument(
         "--time-limit",
         type=float,

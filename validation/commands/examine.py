@@ -1,4 +1,4 @@
-"""Run the checks on the module that a branch adds or fixes (the pull request's step).
+"""Run the checks on the module that a branch adds or fixes.
 
 It compares HEAD with the base, runs the one module that differs, and writes its checks and values
 for the judge. It gives no verdict. The exit status is 1 if a check fails, or if the branch adds a
@@ -17,6 +17,8 @@ from ..github.examining import examine_module
 from ..github.notices import annotate, summarise, unjudged_notice
 from ..project import find_project, modules
 from ..trials.feedback import check_lines, code
+
+AUDIENCE = "the GitHub workflows"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""Start a ledger by streaming the catalogue through the gate (for maintainers).
+"""Start a ledger by streaming the catalogue through the gate.
 
 Measures arrive cheapest first, with the values that the reference stores. Run it whenever the
 reference gets a new version. In a feature project, each feature is run and tried again.
@@ -11,6 +11,8 @@ from metafeatures.errors import InputError
 from ..project import find_project
 from ._options import add_ledger
 from .ledger import describe
+
+AUDIENCE = "maintainers"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""Freeze the curated set under a name such as curated-1, and print its file (for maintainers).
+"""Freeze the curated set under a name such as curated-1.
 
 The committed ledger is first brought up to date with the ledger branch, as last fetched. A set that
 is frozen already keeps its name, and no frozen set is ever changed.
@@ -18,6 +18,7 @@ from ..project import find_project
 from ..releasing import freeze, require_installed_checkout
 from ..trials.ledger import Ledger
 
+AUDIENCE = "maintainers"
 BODY = (
     "This freezes the curated set, and brings the committed ledger up to date with the ledger "
     "branch. Merge it, then push the release's tag."

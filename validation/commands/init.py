@@ -14,6 +14,7 @@ from metafeatures.files.arguments import add_read_arguments, read_options
 from ..features.project import MAX_ROWS
 from ..features.template import create_project, installed_from
 
+AUDIENCE = "contributors"
 GITHUB_FILE_LIMIT = 100 * 2**20
 
 

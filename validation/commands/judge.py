@@ -1,4 +1,4 @@
-"""Judge a pull request's examination, record the trial, and comment (the privileged step).
+"""Judge a pull request, record its trial, and comment.
 
 It first settles the ledger branch: it withdraws what was closed or rewritten, and records merged
 fixes and prunes. It runs no contribution, and is safe to run again at any time. It needs a token in
@@ -12,6 +12,8 @@ from ..github.clone import Clone
 from ..github.judging import judge_run
 from ..github.notices import summarise
 from ..project import find_project
+
+AUDIENCE = "the GitHub workflows"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

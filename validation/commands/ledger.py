@@ -16,6 +16,8 @@ from ..project import find_project
 from ..trials.ledger import Entry, Ledger
 from ._options import NEWEST, add_ledger, chosen_ledger
 
+AUDIENCE = "contributors"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     action = parser.add_mutually_exclusive_group()

@@ -1,4 +1,4 @@
-"""Write a working measure, summary or feature to start from, and print its path.
+"""Write a working measure, summary or feature to start from.
 
 In a checkout the file goes into src/measures/GROUP/ or src/summaries/, and in a feature project
 among its features. Anywhere else it goes into the current folder.
@@ -11,6 +11,8 @@ from metafeatures.errors import InputError
 
 from ..checks.conformity import name_problem
 from ..project import find_project
+
+AUDIENCE = "contributors"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""List the accepted modules that later ones have made redundant (for maintainers).
+"""List the accepted modules that later ones have made redundant.
 
 Pruning takes a module out of the curated set. It stays in the catalogue, and nothing is refunded.
 A prune is written to the committed ledger, for review; the ledger branch follows once it is merged.
@@ -15,6 +15,8 @@ from ..github.clone import Clone
 from ..github.proposals import propose_pruning
 from ..project import find_project, modules
 from ._options import NEWEST, add_ledger, chosen_ledger
+
+AUDIENCE = "maintainers"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""Check a file and record its trial on the ledger (for maintainers).
+"""Check a file, and record its trial on the ledger.
 
 A rejection is charged, and an acceptance joins the baseline of later trials. A file that fails
 conformity, or that the ledger has judged before, costs nothing. The exit status is that of `check`.
@@ -16,6 +16,8 @@ from ..trials.judge import Judge, Report
 from ..trials.ledger import Ledger
 from . import check
 from ._options import add_ledger
+
+AUDIENCE = "maintainers"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

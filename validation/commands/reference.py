@@ -2,6 +2,7 @@
 
 import argparse
 
+AUDIENCE = "maintainers"
 STEPS = ("tasks", "tables", "scores", "values", "rules")
 
 

@@ -1,4 +1,4 @@
-"""Build the wheel of a release, and print its path (for maintainers).
+"""Build the wheel of a release, and print its path.
 
 The tag must be that of the package's version, and the curated set must be frozen.
 """
@@ -10,6 +10,8 @@ from ..github.api import connect
 from ..github.clone import Clone
 from ..project import find_project
 from ..releasing import build_release, require_installed_checkout
+
+AUDIENCE = "maintainers"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

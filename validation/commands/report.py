@@ -1,4 +1,4 @@
-"""Write an HTML page that shows where a table stands among the reference datasets.
+"""Write a page that compares a table with the reference datasets.
 
 The page is one file that loads nothing else. The reference tables have at most 1,000 rows, so a
 larger table is compared through a sample of that size: here --max-rows applies to every measure.

@@ -1,4 +1,4 @@
-"""Build the catalogue site from the modules, the ledger and the docs.
+"""Build the catalogue site from the modules, ledger and docs.
 
 The site is static, and loads nothing from elsewhere. The docs, and the authors that the ledger does
 not name, come from the clone of the repository in which the command runs.
@@ -14,6 +14,8 @@ from ..pages.site import site_pages, write_site
 from ..reference import load_reference
 from ..trials.ledger import Ledger
 from ._options import add_ledger
+
+AUDIENCE = "maintainers"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

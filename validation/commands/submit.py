@@ -1,4 +1,4 @@
-"""Check a file, commit it on a branch of its own, push that, and open the pull request.
+"""Check a file, push it on a branch, and open the pull request.
 
 The branch starts from the default branch of the remote `upstream`, or else of `origin`, and is
 pushed to `origin`. Your working tree and current branch stay as they are. Run it again to update
@@ -20,6 +20,7 @@ from ..project import Project, find_project, subject_of
 from ..trials.feedback import as_table
 from ..trials.judge import Report
 
+AUDIENCE = "contributors"
 BODY = "Submitted with `metafeatures submit`.\n\nVariants tried before this one: {variants}"
 
 

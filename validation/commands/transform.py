@@ -1,4 +1,4 @@
-"""Compute a project's accepted features for a file of new rows.
+"""Compute a feature project's features for a file of new rows.
 
 The pipeline is fitted on the project's table first. The output has a row for each row of the file.
 """

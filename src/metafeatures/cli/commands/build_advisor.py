@@ -1,4 +1,4 @@
-"""Build a meta-dataset from your own tables, learners and metric.
+"""Build an advisor from your own tables, learners and metric.
 
 It is saved as a folder for `recommend --advisor`. Results are kept in FOLDER.sqlite as they
 finish, so a stopped run resumes, and a new table or learner costs only its own share.

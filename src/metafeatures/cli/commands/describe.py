@@ -1,4 +1,4 @@
-"""Show the definition, example and settings of a measure or a summary."""
+"""Show the definition and settings of a measure or a summary."""
 
 import argparse
 import inspect

@@ -1,4 +1,4 @@
-"""List the catalogue's measures or summaries or, in a feature project, its features."""
+"""List the measures, the summaries or a project's features."""
 
 import argparse
 import importlib
@@ -28,7 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "measures", nargs="*", metavar="SET", help="all (the default), curated, standard or groups"
     )
     parser.add_argument("--summaries", action="store_true", help="list the summaries instead")
-    parser.add_argument("--format", choices=("table", "json"), default="table")
+    parser.add_argument(
+        "--format", choices=("table", "json"), default="table", help="of the output"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
