@@ -1,21 +1,18 @@
-"""The gate's CPU time: a check, a stream, a large test and a long ledger.
+"""The gate's CPU time: a check, a stream and a large test.
 
 Usage: OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/gate_speed.py
 """
 
-import json
 import os
 import resource
 import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 
 from metafeatures.validation import added_value, stream_select
-from metafeatures.validation.trials.ledger import FORMAT, Entry, Ledger, Opening
 
 rng = np.random.default_rng(0)
 
@@ -34,24 +31,11 @@ def command(*arguments, folder):
     return subprocess.run(line, cwd=folder, capture_output=True, text=True).stdout
 
 
-def write_long_ledger(path, n_trials):
-    account = Ledger.create(path, Opening("any")).account
-    with path.open("a") as file:
-        for index in range(n_trials):
-            alpha, account = account.alpha, account.after(False)
-            identity = "measure", f"m{index}", f"{index:064x}", "any"
-            entry = Entry("trial", *identity, account.wealth, "rejected", 0.5, alpha)
-            print(json.dumps({"format": FORMAT, **vars(entry)}), file=file)
-
-
 def main():
     with tempfile.TemporaryDirectory() as folder:
         command("new", "cheap", folder=folder)
         with timed("check of a cheap measure"):
             assert "held-out" in command("check", "cheap.py", folder=folder)
-        write_long_ledger(Path(folder, "long.jsonl"), 10_000)
-        with timed("ledger --verify, 10,000 trials"):
-            assert "Verified" in command("ledger", "--verify", "--ledger=long.jsonl", folder=folder)
 
     blocks = rng.normal(size=(300, 3000, 6))
     y = blocks[::8, :, 0].sum(axis=0) + rng.normal(size=3000)
