@@ -1,4 +1,4 @@
-"""The three ways in which a computation ends without a value."""
+"""The three ways in which a computation ends without a value, and the errors that parts share."""
 
 import difflib
 import importlib
@@ -30,6 +30,12 @@ def unknown_name(what: str, name: object, known: Iterable[object]) -> InputError
     else:
         advice = "There is none to choose from."
     return InputError(f"Unknown {what} {name!r}. {advice}")
+
+
+def require_format(found: object, readable: int) -> None:
+    """Refuse stored data of another format version. The caller says which file it is."""
+    if found != readable:
+        raise InputError(f"its format is {found!r}, and this version reads format {readable}")
 
 
 def require_extra(module: str, extra: str) -> ModuleType:

@@ -16,7 +16,7 @@ from sklearn.base import clone
 from metafeatures.catalogue.curated import members
 from metafeatures.dataset import Task
 from metafeatures.dataset.target import split_target
-from metafeatures.errors import InputError
+from metafeatures.errors import InputError, require_format
 from metafeatures.features import Feature, FeaturePipeline, as_feature, is_feature
 from metafeatures.files import ReadOptions, TableFile, read_table
 from metafeatures.files.read import GUESS_ALL
@@ -50,8 +50,7 @@ class Description:
         """The inverse of `to_json`."""
         try:
             fields = json.loads(path.read_bytes())
-            if (found := fields.pop("format")) != FORMAT:
-                raise ValueError(f"its format is {found!r}, and this version reads {FORMAT}")
+            require_format(fields.pop("format"), FORMAT)
             options: dict[str, Any] = {
                 key: tuple(value) if isinstance(value, list) else value
                 for key, value in fields["options"].items()

@@ -1,22 +1,20 @@
 """A team's repository of features for one table, as the gate's commands and workflows see it."""
 
 import os
-import shutil
-import tempfile
 import tomllib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from metafeatures.errors import InputError
+from metafeatures.errors import InputError, require_format
 
 from ..checks.runner import MEMORY_LIMIT, TIME_LIMIT, child_pair
 from ..checks.source import Source
 from ..project import SETTINGS, find_project
 from ..trials.examination import Examination, is_name
 from ..trials.judge import Judge
-from ..trials.ledger import Ledger, Opening, values_folder
+from ..trials.ledger import Ledger, Opening, replacing_ledger
 from .examine import Candidate
 from .package import SUBJECT, FeaturePackage
 from .problem import Problem
@@ -52,8 +50,7 @@ class Settings:
         """Read and check the file."""
         try:
             fields = tomllib.loads(path.read_text(encoding="utf-8"))
-            if (found := fields.pop("format", None)) != FORMAT:
-                raise ValueError(f"its format is {found!r}, and this version reads {FORMAT}")
+            require_format(fields.pop("format", None), FORMAT)
             settings = cls(**fields)
             if not is_name(settings.package):
                 raise ValueError("package must be a lower-case Python name")
@@ -160,17 +157,12 @@ class FeatureProject:
         earlier = Ledger(self.ledger_path).entries if self.ledger_path.exists() else []
         origins = {entry.name: entry for entry in earlier if entry.admits}
         paths = self.package.paths()
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
-            judge = self.open_judge(Ledger.create(draft, Opening(self.reference)))
+        with replacing_ledger(path, Opening(self.reference)) as draft:
+            judge = self.open_judge(draft)
             for name in filter(paths.__contains__, dict.fromkeys([*origins, *paths])):
                 examination = self.examine(paths[name], judge.ledger)
                 for check in examination.checks:
                     if not check.passed:
                         raise InputError(f"{paths[name]}: {check.name}: {check.message}")
                 judge.record(examination, author=origins[name].author if name in origins else None)
-            shutil.rmtree(values_folder(path), ignore_errors=True)
-            if values_folder(draft).exists():
-                values_folder(draft).replace(values_folder(path))
-            draft.replace(path)
         return Ledger(path)

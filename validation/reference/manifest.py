@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from metafeatures.errors import InputError
+from metafeatures.errors import InputError, require_format
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.jsonl"
@@ -28,8 +28,7 @@ class Entry:
 def read_manifest(folder: Path) -> list[Entry]:
     try:
         header, *lines = map(json.loads, (folder / MANIFEST).read_bytes().splitlines())
-        if header["format"] != FORMAT_VERSION:
-            raise ValueError(f"its format is {header['format']}, not {FORMAT_VERSION}")
+        require_format(header["format"], FORMAT_VERSION)
         return [Entry(**line) for line in lines]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"Cannot read a reference's manifest in {folder}: {error}.") from error

@@ -12,7 +12,7 @@ import numpy as np
 
 from metafeatures.arrays import Matrix
 from metafeatures.catalogue.contributions import source_digest as source_digest
-from metafeatures.errors import InputError
+from metafeatures.errors import InputError, require_format
 
 FORMAT = 1
 
@@ -65,7 +65,7 @@ class Examination:
         """Read `to_json`'s output, trusting nothing about it."""
         try:
             plain = {**json.loads(text)}
-            _require(plain.pop("format") == FORMAT, f"its format is not {FORMAT}")
+            require_format(plain.pop("format"), FORMAT)
             plain["checks"] = [Check(**check) for check in plain["checks"]]
             plain["values"] = decode_values(plain["values"])
             found = cls(**plain)

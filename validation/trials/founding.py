@@ -1,8 +1,6 @@
 """Open a ledger by streaming the whole catalogue through the gate, cheapest first."""
 
 import itertools
-import shutil
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,7 +10,7 @@ from metafeatures.metadataset import MetaDataset
 
 from ..reference import Reference
 from .examination import Examination, source_digest
-from .ledger import Ledger, Opening, values_folder
+from .ledger import Ledger, Opening, replacing_ledger
 from .tracks import gate_tracks, open_judge, stored_values
 
 FIRST_SUMMARIES = ("mean", "sd")
@@ -45,11 +43,8 @@ def found_ledger(path: Path, reference: Reference) -> Ledger:
         summaries=FIRST_SUMMARIES,
         shelved=[name for name in summary_entries() if name not in FIRST_SUMMARIES],
     )
-    # `extract` reads the ledger, so a half-written one must never stand in its place.
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        judge = open_judge(reference, Ledger.create(draft, opening))
-        values_folder(draft).mkdir()
+    with replacing_ledger(path, opening) as draft:
+        judge = open_judge(reference, draft)
         for name, seconds in order.items():
             digest = source_digest(measure_entries()[name].path.read_bytes())
             values = stored_values(tracks, name, FIRST_SUMMARIES)
@@ -59,8 +54,4 @@ def found_ledger(path: Path, reference: Reference) -> Ledger:
             if judge.record(examination).verdict == "accepted":
                 for pruned in judge.prune():
                     judge.ledger.values_path(pruned).unlink()
-        if values_folder(path).exists():
-            shutil.rmtree(values_folder(path))
-        values_folder(draft).replace(values_folder(path))
-        draft.replace(path)
     return Ledger(path)

@@ -4,12 +4,15 @@ import copy
 import json
 import math
 import os
-from collections.abc import Collection, Sequence
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from metafeatures.errors import InputError
+from metafeatures.errors import InputError, require_format
 
 from ..selection.investing import Investing, Rule
 from ..selection.stream import PRUNE_ABOVE
@@ -201,8 +204,7 @@ class Ledger:
             raise InputError(f"Cannot read the values of the {entry.key}: {error}") from error
 
     def _replay(self, fields: dict[str, Any], *, first: bool) -> None:
-        if (found := fields.pop("format")) != FORMAT:
-            raise InputError(f"its format is {found!r}, and this version reads format {FORMAT}")
+        require_format(fields.pop("format"), FORMAT)
         if not first:
             entry = Entry(**fields)
             self._vet(entry)
@@ -267,3 +269,15 @@ def values_folder(ledger_path: Path) -> Path:
 def _line(fields: dict[str, Any]) -> bytes:
     given = {name: value for name, value in fields.items() if value is not None}
     return json.dumps({"format": FORMAT, **given}, allow_nan=False).encode() + b"\n"
+
+
+@contextmanager
+def replacing_ledger(path: Path, opening: Opening) -> Iterator[Ledger]:
+    """A new ledger that takes the place of `path` only when whole, since `extract` reads it."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        values_folder(draft).mkdir()
+        yield Ledger.create(draft, opening)
+        shutil.rmtree(values_folder(path), ignore_errors=True)
+        values_folder(draft).replace(values_folder(path))
+        draft.replace(path)

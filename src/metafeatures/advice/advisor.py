@@ -17,7 +17,7 @@ from metafeatures.advice.tables import load_tasks, require_target
 from metafeatures.batch.sources import Source
 from metafeatures.catalogue import Measure, measure_entries
 from metafeatures.dataset import DEFAULT_MAX_ROWS, ColumnType, Dataset, Task
-from metafeatures.errors import InputError, unknown_name
+from metafeatures.errors import InputError, require_format, unknown_name
 from metafeatures.extraction.plan import Measures, make_plan
 from metafeatures.extraction.single import as_dataset, describe, extract_planned
 from metafeatures.metadataset import BuildOptions, MetaDataset, add_values, score_tasks
@@ -210,8 +210,7 @@ class Advisor:
         if (path := Path(folder, _ABOUT)).exists():
             try:
                 about = json.loads(path.read_bytes())
-                if about["format"] != FORMAT_VERSION:
-                    raise ValueError(f"its format is {about['format']}, not {FORMAT_VERSION}")
+                require_format(about["format"], FORMAT_VERSION)
                 outputs, of_panel = about["outputs"], about["panel"]
             except (ValueError, KeyError, TypeError) as error:
                 raise InputError(f"Cannot read {path}: {error}.") from error

@@ -11,7 +11,7 @@ from typing import Any, Self
 import pandas as pd
 
 from metafeatures.dataset import Task
-from metafeatures.errors import InputError
+from metafeatures.errors import InputError, require_format
 
 FORMAT_VERSION = 1
 
@@ -120,8 +120,7 @@ class MetaDataset:
         """Read what ``save`` wrote."""
         try:
             about = json.loads(Path(folder, "about.json").read_bytes())
-            if about["format"] != FORMAT_VERSION:
-                raise ValueError(f"its format is {about['format']}, not {FORMAT_VERSION}")
+            require_format(about["format"], FORMAT_VERSION)
             tasks = _read(Path(folder, "tasks.csv"), "task")
             scores = _read(Path(folder, "scores.csv"), "task", "repeat").astype(float)
             values = _read(Path(folder, "values.csv"), "task").astype(float).loc[tasks.index]
