@@ -83,6 +83,8 @@ def run_example(source: Source) -> Observation:
     )
 
     def account() -> str:
+        if any(example.options.get(doctest.SKIP) for example in test.examples):
+            return "A line of the example is skipped"
         try:
             runner.run(test)
         except doctest.DocTestFailure as failure:
@@ -90,7 +92,7 @@ def run_example(source: Source) -> Observation:
             return f"{example.source.strip()} gave {got}, not {example.want.strip() or 'nothing'}"
         except doctest.UnexpectedException as failure:
             return f"{failure.example.source.strip()} raised {failure.exc_info[1]!r}"
-        return "" if runner.tries else "Every line of the example is skipped"
+        return ""
 
     return watch(account, source.path)
 
