@@ -49,7 +49,7 @@ def test_an_exception_keeps_its_traceback_and_the_process(worker):
     ("function", "item", "kind", "message"),
     [
         (sys.exit, 3, "exit", "sys.exit(3)"),
-        (os._exit, 7, "crash", "exit code 7"),
+        (lambda code: os._exit(code), 7, "crash", "exit code 7"),
         (signal.raise_signal, signal.SIGTERM, "crash", "signal 15"),
         (bytearray, 2**62, "memory", "MemoryError"),
         (input, "", "exception", "EOFError"),
