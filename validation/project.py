@@ -5,6 +5,8 @@ from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
+from metafeatures.errors import InputError
+
 from .trials.examination import Examination
 from .trials.judge import Judge
 from .trials.ledger import Ledger
@@ -18,6 +20,10 @@ class Project(Protocol):
     @property
     def root(self) -> Path:
         """The top folder, which is also that of its git repository, if it has one."""
+
+    @property
+    def in_checkout(self) -> bool:
+        """Whether `root` holds the project. If not, the installed package stands in for it."""
 
     @property
     def patterns(self) -> Mapping[str, str]:
@@ -57,6 +63,14 @@ def find_project(start: Path | None = None) -> Project:
     from .catalogue_project import CatalogueProject
 
     return CatalogueProject(start)
+
+
+def find_checkout() -> Project:
+    """The project around the current folder, for work that must not fall on the installed one."""
+    project = find_project()
+    if not project.in_checkout:
+        raise InputError("Run this in a clone of the repository, or in a feature project.")
+    return project
 
 
 def subject_of(project: Project, path: str) -> str | None:

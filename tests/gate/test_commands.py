@@ -83,3 +83,12 @@ def test_a_crash_on_a_reference_table_names_it(check, write_measure):
 def test_a_ledger_of_another_reference_is_refused(ledger_path, write_measure, capsys):
     assert main(["check", str(write_measure("one", "return 1"))]) == 2
     assert "metafeatures found" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", ["found --force", "prune --apply", "record x.py", "audit"])
+def test_outside_a_clone_nothing_falls_on_the_installed_ledger(
+    command, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    assert main(command.split()) == 2
+    assert "Run this in a clone" in capsys.readouterr().err

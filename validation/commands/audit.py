@@ -10,7 +10,7 @@ import os
 from ..github.auditing import audit_records, audit_values, to_reproduce
 from ..github.branch import newest_ledger
 from ..github.notices import annotate, summarise
-from ..project import find_project, modules
+from ..project import find_checkout, modules
 from ..trials.feedback import check_lines, code
 
 AUDIENCE = "the GitHub workflows"
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = find_project()
+    project = find_checkout()
     with newest_ledger(project, prefer_branch=True) as ledger:
         paths = to_reproduce(project, ledger, args.since)
         findings = [

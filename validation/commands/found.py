@@ -8,7 +8,7 @@ import argparse
 
 from metafeatures.errors import InputError
 
-from ..project import find_project
+from ..project import find_checkout, find_project
 from ._options import add_ledger
 from .ledger import describe
 
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = find_project()
+    project = find_project() if args.ledger else find_checkout()
     path = args.ledger or project.ledger_path
     if path.exists() and not args.force:
         raise InputError(f"{path} exists. Add --force to replace it and its history.")

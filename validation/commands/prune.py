@@ -13,7 +13,7 @@ from ..github.api import connect
 from ..github.branch import export_ledger
 from ..github.clone import Clone
 from ..github.proposals import propose_pruning
-from ..project import find_project, modules
+from ..project import find_checkout, find_project, modules
 from ._options import NEWEST, add_ledger, chosen_ledger
 
 AUDIENCE = "maintainers"
@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = find_project()
+    project = find_project() if args.ledger else find_checkout()
     if args.propose:
         if args.ledger:
             raise InputError("Give --propose or --ledger, not both.")

@@ -11,7 +11,7 @@ from metafeatures.errors import InputError
 
 from ..github.branch import BRANCH, fetched_tip, newest_ledger, update_ledger
 from ..github.clone import Clone
-from ..project import find_project
+from ..project import find_checkout, find_project
 from ..trials.judge import Judge, Report
 from ..trials.ledger import Ledger
 from . import check
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
         origin = {"author": args.author, "commit": args.commit}
         return judge.record(examination, revision=args.revision, **origin)
 
-    project = find_project()
+    project = find_project() if args.ledger else find_checkout()
     if args.push and args.ledger:
         raise InputError("Give --push or --ledger, not both.")
     if args.push:

@@ -66,6 +66,8 @@ class Settings:
 class FeatureProject:
     """The project whose settings are in the folder `root`."""
 
+    in_checkout = True
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self.settings = Settings.read(root / SETTINGS)
