@@ -1,16 +1,18 @@
 """Spread tasks over a Dask cluster, each in the same kind of worker process as on one machine."""
 
 import threading
+import warnings
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import ExitStack
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 import cloudpickle
 
 from metafeatures.errors import InputError, require_extra
-from metafeatures.running.outcome import Failure, Item, Outcome, Value
-from metafeatures.running.worker import Worker
+from metafeatures.running.outcome import WAIT, Failure, Item, Outcome, Value
+from metafeatures.running.resident import Resident
+from metafeatures.running.worker import POLL_SECONDS, Worker
 
 CONNECT_SECONDS = 10
 TASKS_PER_THREAD = 2  # One runs while the next is on its way.
@@ -22,27 +24,39 @@ def run_on_cluster(
     client: Any,
     function: Callable[[Item], Value],
     items: Iterable[Item],
-    time_limit: float | None,
+    limit_of: Callable[[Item], float | None],
     memory_limit: int | None,
     env: Mapping[str, str] | None,
+    stop: Callable[[], bool],
 ) -> Generator[Outcome[Item, Value], None, None]:
     """`run_tasks` for a Dask client, or a scheduler's address. A lost worker's tasks run again."""
     distributed = require_extra("distributed", "dask")
     with ExitStack() as stack:
         if isinstance(client, str):
             client = stack.enter_context(_connect(distributed, client))
-        waiting, pending = iter(items), dict[Any, Item]()
+        waiting, pending, wake = iter(items), dict[Any, Item](), threading.Event()
         stack.callback(lambda: client.cancel(list(pending)))
-        while True:
+        # As bytes, so that Dask does not take a function or an item for a graph of tasks.
+        resident = None
+        if isinstance(function, Resident):
+            with warnings.catch_warnings():
+                # Scattering, which Dask advises, would lose the data with the worker that holds it.
+                warnings.filterwarnings("ignore", "Sending large graph")
+                resident = client.submit(bytes, function.payload, pure=False), function.token
+        while not stop():
             slots = TASKS_PER_THREAD * max(1, sum(client.nthreads().values()))
-            for item in islice(waiting, max(0, slots - len(pending))):
-                # As bytes, so that Dask does not take an item for a graph of tasks.
-                task = cloudpickle.dumps((function, item))
-                limits = (time_limit, memory_limit, dict(env or {}))
-                pending[client.submit(_run_in_child, task, *limits, pure=False)] = item
+            ready = takewhile(lambda item: item is not WAIT, waiting)
+            for item in islice(ready, max(0, slots - len(pending))):
+                task = cloudpickle.dumps((None if resident else function, item))
+                settings = (limit_of(item), memory_limit, dict(env or {}), *(resident or ()))
+                future = client.submit(_run_in_child, task, *settings, pure=False)
+                future.add_done_callback(lambda _: wake.set())
+                pending[future] = item
             if not pending:
                 return
-            for future in distributed.wait(list(pending), return_when="FIRST_COMPLETED").done:
+            wake.wait(POLL_SECONDS)
+            wake.clear()
+            for future in [future for future in pending if future.done()]:
                 try:
                     value, failure, seconds = future.result()
                 except distributed.KilledWorker as error:
@@ -58,7 +72,11 @@ def _connect(distributed: Any, address: str) -> Any:
 
 
 def _run_in_child(
-    task: bytes, time_limit: float | None, memory_limit: int | None, env: dict[str, str]
+    task: bytes,
+    time_limit: float | None,
+    memory_limit: int | None,
+    env: dict[str, str],
+    *resident: Any,
 ) -> tuple[Any, Failure | None, float]:
     """Dask cannot stop a running task, so each of its threads keeps a child that can be killed."""
     if getattr(_thread, "limits", None) != (memory_limit, env):
@@ -66,5 +84,7 @@ def _run_in_child(
             _thread.worker.close()
         _thread.limits = memory_limit, env
         _thread.worker = Worker(memory_limit=memory_limit, env=env)
-    outcome = _thread.worker.call(*cloudpickle.loads(task), time_limit=time_limit)
+    function, item = cloudpickle.loads(task)
+    function = Resident(*resident) if resident else function
+    outcome = _thread.worker.call(function, item, time_limit=time_limit)
     return outcome.value, outcome.failure, outcome.seconds

@@ -2,10 +2,13 @@
 
 import traceback
 from dataclasses import dataclass
-from typing import Generic, Literal, Self, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
+
+WAIT: Any = object()
+"""In place of an item: the next one depends on a task that is still running."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from typing import Any
 
 from metafeatures.errors import InputError
 from metafeatures.running.cluster import run_on_cluster
-from metafeatures.running.outcome import Item, Outcome, Value
+from metafeatures.running.outcome import WAIT, Item, Outcome, Value
+from metafeatures.running.spares import borrowed_worker
 from metafeatures.running.worker import POLL_SECONDS, Worker
 
 
@@ -18,9 +19,11 @@ def run_tasks(
     *,
     n_jobs: int = 1,
     client: Any = None,
-    time_limit: float | None = None,
+    time_limit: float | Callable[[Item], float | None] | None = None,
     memory_limit: int | None = None,
     env: Mapping[str, str] | None = None,
+    stop: Callable[[], bool] = lambda: False,
+    keep_workers: bool = False,
 ) -> Generator[Outcome[Item, Value], None, None]:
     """Run ``function`` on each item in worker processes, and yield the outcomes as they finish.
 
@@ -28,28 +31,34 @@ def run_tasks(
     (bytes) fails alone. An item is drawn only when a worker is free and the outcomes so far have
     been yielded, so ``items`` may be endless or depend on them. ``n_jobs=-1`` uses every core.
     With ``client``, a Dask client or a scheduler's address, the workers are on that cluster.
-    Closing the generator stops the work.
+    Closing the generator stops the work, as does ``stop``, which is asked many times a second.
+
+    ``time_limit`` may be a function of the item. ``items`` may give ``WAIT`` while a task runs.
+    ``keep_workers`` leaves idle workers alive for a short while, for the next such call.
 
     >>> [outcome.value for outcome in run_tasks(abs, [-1, -2])]
     [1, 2]
     """
+    limit_of = time_limit if callable(time_limit) else lambda _: time_limit
     if client is not None:
-        yield from run_on_cluster(client, function, items, time_limit, memory_limit, env)
+        yield from run_on_cluster(client, function, items, limit_of, memory_limit, env, stop)
         return
     waiting, wake = iter(items), threading.Event()
     with ExitStack() as stack:
-        workers = [
-            stack.enter_context(Worker(memory_limit=memory_limit, env=env, wake=wake))
+        hire: Any = borrowed_worker if keep_workers else Worker
+        workers: list[Worker] = [
+            stack.enter_context(hire(memory_limit=memory_limit, env=env, wake=wake))
             for _ in range(worker_count(n_jobs))
         ]
-        while True:
+        while not stop():
             wake.clear()
             for worker in workers:
                 if outcome := worker.poll():
                     yield outcome
                 if not worker.busy:
                     for item in islice(waiting, 1):
-                        worker.submit(function, item, time_limit=time_limit)
+                        if item is not WAIT:
+                            worker.submit(function, item, time_limit=limit_of(item))
             if not any(worker.busy for worker in workers):
                 return
             wake.wait(POLL_SECONDS)

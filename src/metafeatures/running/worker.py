@@ -18,9 +18,11 @@ import psutil
 
 from metafeatures.running import child
 from metafeatures.running.outcome import Failure, Item, Outcome, Value
+from metafeatures.running.resident import Resident, evict
 
 POLL_SECONDS = 0.05
 _IMPORT_SECONDS = 60.0
+_EVICT_SECONDS = 0.5
 _ONE_THREAD = {
     f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")
 } | {"VECLIB_MAXIMUM_THREADS": "1"}
@@ -36,6 +38,7 @@ class _Running:
     since: float
     importing: bool = True
     failure: Failure | None = None
+    resident: str | None = None
 
 
 class Worker:
@@ -60,10 +63,11 @@ class Worker:
     ) -> None:
         self._memory_limit = memory_limit
         self._env = {**_ONE_THREAD, "PYTHONUNBUFFERED": "1", **(env or {})}
-        self._wake = wake or threading.Event()
+        self.wake = wake or threading.Event()
         self._process: subprocess.Popen[bytes] | None = None
         self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._task: _Running | None = None
+        self._resident: str | None = None
 
     @property
     def busy(self) -> bool:
@@ -81,8 +85,8 @@ class Worker:
         self.submit(function, item, time_limit=time_limit)
         try:
             while (outcome := self.poll()) is None:
-                self._wake.wait(POLL_SECONDS)
-                self._wake.clear()
+                self.wake.wait(POLL_SECONDS)
+                self.wake.clear()
         except BaseException:
             self.close()
             raise
@@ -99,6 +103,10 @@ class Worker:
         assert self._process
         assert self._process.stdin
         self._task = _Running(item, time_limit, time.monotonic())
+        if isinstance(function, Resident):
+            self._task.resident = function.token
+            function = function.reference() if function.token == self._resident else function
+        self._resident = None  # Until the process says that it has it.
         try:
             request = cloudpickle.dumps((function, item))
         except Exception as error:
@@ -118,6 +126,7 @@ class Worker:
                 task.failure = self._crash()
             elif reply == child.STARTED:
                 task.since, task.importing = time.monotonic(), False
+                self._resident = task.resident
             else:
                 try:
                     value, failure, seconds = pickle.loads(reply)
@@ -132,9 +141,14 @@ class Worker:
             return Outcome(task.item, None, failure, seconds)
         return None
 
+    def evict(self) -> None:
+        """Free the memory of the last `Resident`, and keep the process."""
+        if self._resident:
+            self.call(evict, None, time_limit=_EVICT_SECONDS)
+
     def close(self) -> None:
         """Kill the process and any that it started. A later task gets a fresh one."""
-        process, self._process, self._task = self._process, None, None
+        process, self._process, self._task, self._resident = self._process, None, None, None
         if process is None:
             return
         if process.poll() is None and not sys.is_finalizing():  # psutil is gone by then
@@ -164,7 +178,7 @@ class Worker:
             start_new_session=True,  # Ctrl-C is for the parent to handle
         )
         self._replies = queue.SimpleQueue()
-        arguments = (self._process.stdout, self._replies, self._wake)
+        arguments = (self._process.stdout, self._replies, lambda: self.wake.set())
         threading.Thread(target=_forward, args=arguments, daemon=True).start()
 
     def _crash(self) -> Failure:
@@ -191,11 +205,11 @@ class Worker:
 
 
 def _forward(
-    stream: IO[bytes], replies: queue.SimpleQueue[bytes | None], wake: threading.Event
+    stream: IO[bytes], replies: queue.SimpleQueue[bytes | None], wake: Callable[[], None]
 ) -> None:
     with stream:
         for reply in child.receive(stream):
             replies.put(reply)
-            wake.set()
+            wake()
     replies.put(None)
-    wake.set()
+    wake()
