@@ -34,7 +34,7 @@ class ColumnTyper(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         frame = as_frame(X)
         if not frame.columns.map(str).is_unique:
             raise InputError("Several columns have the same name. Rename them.")
-        self._check_columns(frame, reset=True)
+        check_columns(self, frame, reset=True)
         table, _ = type_columns(frame, self.types or {})
         positions = {name: position for position, (name, _) in enumerate(frame.items())}
         self.columns_ = [
@@ -49,7 +49,7 @@ class ColumnTyper(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, X: Any) -> pd.DataFrame:
         check_is_fitted(self)
         frame = as_frame(X)
-        self._check_columns(frame, reset=False)
+        check_columns(self, frame, reset=False)
         typed = {
             name: (_as_text if categorical else _as_floats)(frame.iloc[:, position])
             for name, position, categorical in self.columns_
@@ -59,10 +59,12 @@ class ColumnTyper(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         return np.array([name for name, _, _ in self.columns_], dtype=object)
 
-    def _check_columns(self, frame: pd.DataFrame, *, reset: bool) -> None:
-        mixed_names = frame.columns.inferred_type.startswith("mixed")
-        named = frame.rename(columns=str) if mixed_names else frame
-        validate_data(self, named, reset=reset, skip_check_array=True)
+
+def check_columns(estimator: Any, frame: pd.DataFrame, *, reset: bool) -> None:
+    """Record the table's columns on the estimator, or hold the table to those recorded."""
+    mixed_names = frame.columns.inferred_type.startswith("mixed")
+    named = frame.rename(columns=str) if mixed_names else frame
+    validate_data(estimator, named, reset=reset, skip_check_array=True)
 
 
 def make_preprocessor(encoder: Any = None) -> Pipeline:
@@ -80,12 +82,16 @@ def make_preprocessor(encoder: Any = None) -> Pipeline:
         SimpleImputer(strategy="median", add_indicator=True),
         StandardScaler(),
     )
-    columns = ColumnTransformer(
+    return Pipeline([("types", ColumnTyper()), ("columns", by_column_type(numbers, encoder))])
+
+
+def by_column_type(numbers: Any, encoder: Any) -> ColumnTransformer:
+    """Applies a transformer to each type of column from ``ColumnTyper``; numbers come first."""
+    return ColumnTransformer(
         [("numeric", numbers, _numeric), ("categorical", clone(encoder), _categorical)],
         sparse_threshold=0,
         verbose_feature_names_out=False,
     )
-    return Pipeline([("types", ColumnTyper()), ("columns", columns)])
 
 
 def _numeric(typed: pd.DataFrame) -> list[str]:
