@@ -10,7 +10,7 @@ from metafeatures.errors import InputError
 from metafeatures.files.arguments import add_read_arguments, read_options
 
 
-def add_table_arguments(parser: argparse.ArgumentParser) -> None:
+def add_table_arguments(parser: argparse.ArgumentParser, *, samples: bool = True) -> None:
     """Add the options that say how to read and understand a table."""
     group = parser.add_argument_group("the table")
     target = group.add_mutually_exclusive_group()
@@ -32,12 +32,13 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
             help=f"a column to treat as {kind} (repeatable)",
         )
     group.add_argument("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
+    sample = "the sample for measures that cost rows squared, or 'all' (default: %(default)s)"
     group.add_argument(
         "--max-rows",
         type=_row_count,
         default=DEFAULT_MAX_ROWS,
         metavar="N",
-        help="the sample for measures that cost rows squared, or 'all' (default: %(default)s)",
+        help=sample if samples else argparse.SUPPRESS,
     )
     add_read_arguments(parser)
 
