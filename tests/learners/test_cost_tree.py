@@ -95,6 +95,12 @@ def test_text_merges_bounds_and_names_gaps():
     assert tree.text("x", "ab") == "(x <= 1.5 or undefined): a (3)\nx > 1.5: b (2)"
 
 
+@pytest.mark.parametrize(("low", "cut"), [(2015, "2015.5"), (1e9, "1000000000.5"), (299.5, "300")])
+def test_text_keeps_the_digits_that_tell_large_values_apart(low, cut):
+    tree = grow_cost_tree([[low], [low + 1]], [[0, 1], [1, 0]], min_leaf=1)
+    assert tree.text("x", "ab") == f"x <= {cut}: a (1)\nx > {cut}: b (1)"
+
+
 def test_a_gap_never_met_in_training_goes_with_most_of_the_weight():
     for weights, option in (([3, 1], 0), ([1, 3], 1)):
         tree = grow_cost_tree([[1], [2]], [[0, 1], [1, 0]], weights=weights, min_leaf=1)

@@ -31,13 +31,20 @@ class Condition(NamedTuple):
         if self.above == np.inf:
             return f"{name} is undefined"
         if self.above == -np.inf:
-            bounds = "is defined" if self.at_most == np.inf else f"<= {self.at_most:.4g}"
+            bounds = "is defined" if self.at_most == np.inf else f"<= {_number(self.at_most)}"
             text = f"{name} {bounds}"
         elif self.at_most == np.inf:
-            text = f"{name} > {self.above:.4g}"
+            text = f"{name} > {_number(self.above)}"
         else:
-            text = f"{self.above:.4g} < {name} <= {self.at_most:.4g}"
+            text = f"{_number(self.above)} < {name} <= {_number(self.at_most)}"
         return f"({text} or undefined)" if self.or_undefined else text
+
+
+def _number(value: float) -> str:
+    """Four digits, or more where a year or a large offset would use them up."""
+    if 100 <= abs(value) < 1e15:
+        return f"{value:.2f}".rstrip("0").rstrip(".")
+    return f"{value:.4g}"
 
 
 @dataclass(frozen=True, eq=False)
