@@ -23,7 +23,7 @@ LAYERS = [
     {"measures", "summaries"},
     {"extraction", "learners", "features"},
     {"batch", "metadataset"},
-    {"advice", "encoders"},
+    {"advice", "encoders", "metabags"},
     {"cli"},
     {"validation", "__init__", "__main__"},
 ]
@@ -63,3 +63,7 @@ def test_imports_point_one_way(edges):
 
 def test_nothing_imports_a_measure_or_a_summary_by_name(edges):
     assert [edge for edge in edges if edge[2].split(".")[1] in ("measures", "summaries")] == []
+
+
+def test_nothing_depends_on_metabags(edges):
+    assert {part for _, part, name in edges if name.split(".")[1] == "metabags"} == {"metabags"}

@@ -19,3 +19,4 @@ from .extraction.trees import extract_from_tree as extract_from_tree
 from .features import Feature as Feature
 from .features import FeaturePipeline as FeaturePipeline
 from .files import ReadOptions as ReadOptions
+from .metabags.regressor import MetaBagsRegressor as MetaBagsRegressor
