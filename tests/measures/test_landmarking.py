@@ -14,6 +14,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from metafeatures import Dataset, InputError, extract
 from metafeatures.shared.landmarks import gaussian, make_folds, nearest_neighbour
+from metafeatures.shared.landmarks.pseudo_inverse import divide
 
 COLUMNS = {
     "continuous": lambda rng: rng.normal(size=(700, 7)) * np.logspace(-1, 2, 7),
@@ -187,3 +188,35 @@ def test_reasons(X, y, name, reason):
 def test_bad_hyperparameters_are_refused(params):
     with pytest.raises(InputError, match=next(iter(params))):
         landmarks(*table("tied")[:2], **params)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_neighbours_are_exact_where_most_blocks_are_passed_over(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(1500, 6)) * [1000, 30, 1, 1, 1, 1] + 500 * (rng.random((1500, 6)) < 0.01)
+    folds = make_folds(Dataset(X, np.arange(1500.5, 3000), keep_order=True), 10, True, 1.0)
+    distances = np.where(folds.of_row[:, None] == folds.of_row, np.inf, cdist(X, X))
+    assert (nearest_neighbour(folds).values - 1500.5).tolist() == distances.argmin(axis=1).tolist()
+
+
+@pytest.mark.parametrize("score", ["accuracy", "auc"])
+def test_blocks_of_rows_change_no_score(score, monkeypatch):
+    X, y, _ = table("continuous")
+    whole = landmarks(X, y, measures="naive_bayes,linear_discr", score=score)
+    monkeypatch.setattr(gaussian, "CELLS_PER_BLOCK", 300)
+    monkeypatch.setattr(gaussian, "MIN_BLOCK_PLACES", 1)
+    in_blocks = landmarks(X, y, measures="naive_bayes,linear_discr", score=score)
+    np.testing.assert_allclose(in_blocks.tolist(), whole.tolist())
+
+
+@pytest.mark.parametrize("power", [1, 2])
+@pytest.mark.parametrize("size", [5, 40])
+def test_dividing_by_products_drops_just_the_small_eigenvalues(size, power):
+    rng = np.random.default_rng(0)
+    axes = np.linalg.qr(rng.normal(size=(size, size)))[0]
+    usual = rng.uniform(0.1, 2, size - 2)
+    spectra = np.array([[*usual, *last] for last in ([1, 1], [0, 0], [1e-10, 0])] + [[0] * size])
+    vectors = rng.normal(size=(len(spectra), 3, size))
+    expected = vectors @ axes / np.where(spectra > 1e-8, spectra, np.inf)[:, None] ** power @ axes.T
+    found = divide(vectors, axes * spectra[:, None] @ axes.T, power)
+    np.testing.assert_allclose(found, expected, atol=1e-10)

@@ -4,16 +4,15 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from metafeatures.catalogue import Contribution
 from metafeatures.dataset import Dataset
 from metafeatures.errors import InputError, MeasureError, Undefined
 from metafeatures.extraction.plan import RANKED, RELATIVE, Plan, Step
+from metafeatures.shared.blas import one_blas_thread
 
 
 @dataclass
@@ -43,8 +42,7 @@ class Results:
 def run_plan(plan: Plan, data: Dataset) -> Results:
     """Run each step. A measure that crashes raises `MeasureError`."""
     results = Results()
-    # BLAS adds in an order that depends on its thread count, so it gets one thread.
-    with _thread_pools().limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
+    with one_blas_thread(), np.errstate(all="ignore"):
         for step in plan.steps.values():
             _run_step(step, data, results)
     add_ranks(plan, results)
@@ -127,8 +125,3 @@ def _rank(name: str, results: Results) -> None:
             return
     own = scores[output]
     results.values[name] = 0.5 + sum((s < own) + (s == own) / 2 for s in scores.values())
-
-
-@cache
-def _thread_pools() -> Any:
-    return ThreadpoolController()

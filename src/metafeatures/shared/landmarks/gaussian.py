@@ -1,5 +1,7 @@
 """Learners that need only means and second moments, fitted for all folds at once."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +10,14 @@ from metafeatures.arrays import Integers, Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
 from metafeatures.shared.landmarks.folds import Folds, strata
+from metafeatures.shared.landmarks.pseudo_inverse import divide
 from metafeatures.shared.landmarks.scores import Predictions
 from metafeatures.shared.memo import shared
 
 VARIANCE_SMOOTHING = 1e-9
-SMALLEST_EIGENVALUE = 1e-8
 CANCELLATION = 1e-13
-MAX_STACKED_CELLS = 4_000_000
+MAX_STACKED_CELLS = 16_000_000
+CELLS_PER_BLOCK, MIN_BLOCK_PLACES = 1 << 17, 128
 
 
 class Moments(NamedTuple):
@@ -58,14 +61,17 @@ def gaussian_bayes(folds: Folds) -> Predictions:
         raise Undefined("every column is constant")
     variances += VARIANCE_SMOOTHING * np.where(largest > 0, largest, 1)
 
-    held_out = folds.data.numeric[moments.rows]
-    gaps = np.empty_like(held_out)
-    evidence = np.empty((*moments.rows.shape, len(moments.anchors)))
     means, weights = moments.anchors + moments.offsets, -0.5 / variances
-    for k in range(len(moments.anchors)):
-        np.subtract(held_out, means[:, k, None], out=gaps)
-        evidence[..., k, None] = np.square(gaps, out=gaps) @ weights[:, k, :, None]
-    return _most_likely(moments, evidence - 0.5 * np.log(variances).sum(axis=2)[:, None])
+    constants = 0.5 * np.log(variances).sum(axis=2)[:, None]
+
+    def evidence(held_out: Matrix) -> Matrix:
+        gaps, found = np.empty_like(held_out), np.empty((*held_out.shape[:2], means.shape[1]))
+        for k in range(means.shape[1]):
+            np.subtract(held_out, means[:, k, None], out=gaps)
+            found[..., k, None] = np.square(gaps, out=gaps) @ weights[:, k, :, None]
+        return found - constants
+
+    return _most_likely(folds, moments, evidence)
 
 
 def discriminant(folds: Folds) -> Predictions:
@@ -75,12 +81,16 @@ def discriminant(folds: Folds) -> Predictions:
         raise Undefined("no column varies within a class")
     means = moments.centred_means
     weights = _solve(folds, moments, means)
-    # A row's distance from the overall mean, by way of the first class's anchor and mean.
-    held_out = folds.data.numeric[moments.rows]
-    held_out -= moments.anchors[0]
-    held_out += (means - moments.offsets)[:, :1]
-    evidence = held_out @ weights.swapaxes(1, 2) - 0.5 * (means * weights).sum(axis=2)[:, None]
-    return _most_likely(moments, evidence)
+    constants = 0.5 * (means * weights).sum(axis=2)[:, None]
+
+    def evidence(held_out: Matrix) -> Matrix:
+        # A row's distance from the overall mean, by way of the first class's anchor and mean.
+        held_out -= moments.anchors[0]
+        held_out += means[:, :1] - moments.offsets[:, :1]
+        found: Matrix = held_out @ weights.swapaxes(1, 2) - constants
+        return found
+
+    return _most_likely(folds, moments, evidence)
 
 
 def least_squares(folds: Folds) -> Predictions:
@@ -95,16 +105,36 @@ def least_squares(folds: Folds) -> Predictions:
     return Predictions(target[0] + predicted.ravel()[moments.places])
 
 
-def _most_likely(moments: Moments, evidence: Matrix) -> Predictions:
+def _most_likely(
+    folds: Folds, moments: Moments, evidence: Callable[[Matrix], Matrix]
+) -> Predictions:
+    """`evidence` gets some held-out rows of each fold, and gives their log-likelihoods by class."""
+    X = folds.data.numeric
     with np.errstate(divide="ignore"):
-        evidence += np.log(moments.priors).swapaxes(1, 2)
-    joint = evidence.reshape(moments.rows.size, -1)[moments.places]
+        log_priors = np.log(moments.priors).swapaxes(1, 2)
+    cells_per_place = folds.n_folds * max(moments.anchors.shape)
+    blocks = _blocks(moments.rows.shape[1], cells_per_place, MIN_BLOCK_PLACES)
+
+    def joint(block: slice) -> Matrix:
+        return evidence(X[moments.rows[:, block]]) + log_priors
+
+    @cache
+    def all_joints() -> Matrix:
+        return np.hstack(list(map(joint, blocks))).reshape(moments.rows.size, -1)[moments.places]
 
     def log_odds(k: int) -> Vector:
-        odds: Vector = joint[:, k] - np.logaddexp.reduce(np.delete(joint, k, axis=1), axis=1)
+        rest = np.logaddexp.reduce(np.delete(all_joints(), k, axis=1), axis=1)
+        odds: Vector = all_joints()[:, k] - rest
         return odds
 
-    return Predictions(joint.argmax(axis=1), log_odds)
+    likeliest = np.hstack([joint(block).argmax(axis=2) for block in blocks])
+    return Predictions(likeliest.ravel()[moments.places], log_odds)
+
+
+def _blocks(length: int, cells_in_each: int, least: int = 1) -> list[slice]:
+    """Cut a range so that temporary arrays stay small."""
+    step = max(least, CELLS_PER_BLOCK // cells_in_each)
+    return [slice(start, start + step) for start in range(0, length, step)]
 
 
 def _solve(folds: Folds, moments: Moments, vectors: Matrix) -> Matrix:
@@ -120,7 +150,9 @@ def _solve(folds: Folds, moments: Moments, vectors: Matrix) -> Matrix:
     if n_columns < folds.data.n_rows and n_folds * n_columns**2 <= MAX_STACKED_CELLS:
         products = _other_folds(moments.residuals.swapaxes(1, 2) @ moments.residuals)
         products -= (moments.counts * moments.offsets).swapaxes(1, 2) @ moments.offsets
-        solved = _divide(vectors, products * scales * scales.swapaxes(1, 2))
+        products *= scales
+        products *= scales.swapaxes(1, 2)
+        solved = divide(vectors, products)
     else:
         residuals = moments.residuals.reshape(-1, n_columns)
         solved = np.empty_like(vectors)
@@ -129,25 +161,22 @@ def _solve(folds: Folds, moments: Moments, vectors: Matrix) -> Matrix:
             Z = residuals[moments.places[rows]] - moments.offsets[fold, strata(folds.data)[rows]]
             Z *= scales[fold]
             if n_columns < len(rows):
-                solved[fold] = _divide(vectors[fold], Z.T @ Z)
+                solved[fold] = divide(vectors[fold, None], (Z.T @ Z)[None])[0]
             else:  # The products of the rows are fewer, and have the same eigenvalues.
-                solved[fold] = _divide(vectors[fold] @ Z.T, Z @ Z.T, power=2) @ Z
+                solved[fold] = divide(vectors[fold, None] @ Z.T, (Z @ Z.T)[None], 2)[0] @ Z
     weights: Matrix = solved * scales * n_training
     return weights
 
 
-def _divide(vectors: Matrix, symmetric: Matrix, power: int = 1) -> Matrix:
-    eigenvalues, axes = np.linalg.eigh(symmetric)
-    kept = np.where(eigenvalues > SMALLEST_EIGENVALUE, eigenvalues, np.inf)[..., None, :]
-    quotient: Matrix = (vectors @ axes / kept**power) @ axes.swapaxes(-1, -2)
-    return quotient
-
-
 def _other_folds(sums: Matrix) -> Matrix:
     """For each fold, the sum over the others. Subtracting its own would let an outlier leak."""
-    others = np.zeros_like(sums)
-    others[1:] = sums[:-1].cumsum(axis=0)
-    others[:-1] += sums[:0:-1].cumsum(axis=0)[::-1]
+    others, later = np.empty_like(sums), np.zeros_like(sums[0])
+    others[0] = 0
+    for fold in range(1, len(sums)):  # `cumsum` is far slower along the first axis.
+        np.add(others[fold - 1], sums[fold - 1], out=others[fold])
+    for fold in range(len(sums) - 1, 0, -1):
+        later += sums[fold]
+        others[fold - 1] += later
     return others
 
 
@@ -166,21 +195,24 @@ def _moments(data: Dataset, n_folds: int, shuffled: bool) -> Moments:
     is_padding = ranks < np.arange(width)
     places = np.empty(data.n_rows, np.intp)
     places[rows[~is_padding]] = np.flatnonzero(~is_padding)
-    residuals = np.ascontiguousarray(X[rows])
-    residuals -= anchors[classes[rows]]
+    residuals = np.empty((*rows.shape, X.shape[1]))
+    for block in _blocks(width, n_folds * X.shape[1]):
+        np.subtract(X[rows[:, block]], anchors[classes[rows[:, block]]], out=residuals[:, block])
     residuals[is_padding] = 0
 
     occupied, starts = np.unique(cells[rows], return_index=True)
     flat = residuals.reshape(rows.size, -1)
-
-    def training_sums(amounts: Matrix) -> Matrix:
-        sums = np.zeros((n_folds * n_classes, X.shape[1]))
-        sums[occupied] = np.add.reduceat(amounts, starts)
-        return _other_folds(sums.reshape(n_folds, n_classes, -1))
+    sums = np.zeros((n_folds * n_classes, 2, X.shape[1]))
+    sums[occupied, 0] = np.add.reduceat(flat, starts)
+    bounds = np.append(starts, len(flat))
+    for block in _blocks(len(starts), flat.size // len(starts)):
+        first, last = starts[block][0], bounds[1:][block][-1]
+        sums[occupied[block], 1] = np.add.reduceat(flat[first:last] ** 2, starts[block] - first)
+    totals, squares = np.moveaxis(_other_folds(sums.reshape(n_folds, n_classes, 2, -1)), 2, 0)
 
     held_out = np.bincount(cells, minlength=n_folds * n_classes).reshape(n_folds, -1)
     counts = (class_sizes - held_out)[..., None].astype(float)
-    offsets, squares = training_sums(flat) / counts.clip(1), training_sums(flat * flat)
+    offsets = totals / counts.clip(1)
     if not np.isfinite(squares).all():
         raise Undefined("the values are too large to square")
     scatter = squares - counts * offsets**2

@@ -13,7 +13,8 @@ from metafeatures.shared.landmarks.scores import Predictions
 
 MAX_TREE_COLUMNS = 4
 SHORTLIST_LENGTH = 16
-TILE_ROWS, TILE_COLUMNS, CHUNK = 256, 512, 64
+BLOCK_ROWS, CHUNK = 256, 64
+NEARLY = 1 - 1e-9
 
 
 def nearest_neighbour(folds: Folds, columns: Integers | None = None) -> Predictions:
@@ -67,11 +68,16 @@ def _adjacent(values: Vector, of_row: Integers) -> tuple[Integers, Mask]:
 
 
 def _shortlists(points: Matrix, of_row: Integers) -> Shortlists:
-    """The nearest rows, exactly. Single-precision matrix products rule out nearly all pairs."""
+    """The nearest rows, exactly.
+
+    The boxes around blocks of nearby rows rule out whole pairs of blocks, and single-precision
+    matrix products then rule out nearly all pairs of rows.
+    """
     n_rows, n_columns = points.shape
-    order = of_row.argsort(kind="stable")
+    order = _nearby_rows_together(points)
+    points, of_row = points[order], of_row[order]
     few = np.sort(points[:: 1 + n_rows // 16], axis=0)
-    centred = points[order] - few[len(few) // 2]
+    centred = points - few[len(few) // 2]
     scale = 1 / (np.abs(centred).max() or 1)
     centred *= scale
     # With the norms shrunk by more than any rounding, `left @ right.T` is a lower bound.
@@ -87,12 +93,39 @@ def _shortlists(points: Matrix, of_row: Integers) -> Shortlists:
         np.zeros((n_rows, SHORTLIST_LENGTH), np.int64),
     )
     bounds = np.full(n_rows, np.inf, np.float32)
-    later = np.bincount(of_row).cumsum()[of_row[order]]  # Where the next fold starts.
-    for top in range(0, n_rows, TILE_ROWS):
-        for first in range(later[top], n_rows, TILE_COLUMNS):
-            tile = left[top : top + TILE_ROWS] @ right[first : first + TILE_COLUMNS].T
-            _check_tile(tile, top, first, later, order, points, scale * scale, bounds, *found)
-    return found
+    starts = np.arange(0, n_rows, BLOCK_ROWS)
+    lows, highs = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
+
+    def compare(top: int, first: int) -> None:
+        tile = left[top : top + BLOCK_ROWS] @ right[first : first + BLOCK_ROWS].T
+        _check_tile(tile, top, first, of_row, points, scale * scale, bounds, *found)
+
+    for top in starts.tolist():
+        compare(top, top)
+    reach = np.maximum.reduceat(found.distances, starts)
+    for block, top in enumerate(starts.tolist()):
+        gaps = np.maximum(lows[:block] - highs[block], lows[block] - highs[:block]).clip(0)
+        floors = NEARLY * np.einsum("ij,ij->i", gaps, gaps)
+        for other in floors.argsort().tolist():
+            if floors[other] <= max(reach[block], reach[other]):
+                compare(other * BLOCK_ROWS, top)
+                reach[block] = found.distances[top : top + BLOCK_ROWS].max()
+                reach[other] = found.distances[other * BLOCK_ROWS :][:BLOCK_ROWS].max()
+    back = order.argsort()
+    return Shortlists(found.distances[back], found.counts[back], order[found.rows[back]])
+
+
+def _nearby_rows_together(points: Matrix) -> Integers:
+    """Halve the rows along their most varied column, again and again, down to single blocks."""
+    order, pending = np.arange(len(points)), [(0, len(points))]
+    while pending:
+        start, stop = pending.pop()
+        if (n_blocks := -(-(stop - start) // BLOCK_ROWS)) > 1:
+            rows, half = order[start:stop], n_blocks // 2 * BLOCK_ROWS
+            column = points[rows[:: len(rows) // 64]].var(axis=0).argmax()
+            rows[:] = rows[points[rows, column].argpartition(half)]
+            pending += [(start, start + half), (start + half, stop)]
+    return order
 
 
 @kernel
@@ -100,8 +133,7 @@ def _check_tile(
     tile: NDArray[Any],
     top: int,
     first: int,
-    later: Integers,
-    order: Integers,
+    of_row: Integers,
     points: Matrix,
     scale: float,
     bounds: NDArray[Any],
@@ -112,7 +144,7 @@ def _check_tile(
     """Measure each pair whose lower bound could make either row the other's nearest."""
     for i in range(len(tile)):
         a = top + i
-        for start in range(max(later[a] - first, 0), tile.shape[1], CHUNK):
+        for start in range(max(a + 1 - first, 0), tile.shape[1], CHUNK):
             stop = min(start + CHUNK, tile.shape[1])
             own, n_close = bounds[a], np.int32(0)
             for j in range(start, stop):
@@ -122,14 +154,13 @@ def _check_tile(
                 continue
             for j in range(start, stop):
                 low, b = tile[i, np.uint64(j)], first + j
-                if (low > bounds[a]) & (low > bounds[np.uint64(b)]):
+                if (low > bounds[a]) & (low > bounds[np.uint64(b)]) or of_row[a] == of_row[b]:
                     continue
-                distance = squared_distance(points, order[a], order[b])
-                for one, other in ((a, b), (b, a)):
-                    row = order[one]
+                distance = squared_distance(points, a, b)
+                for row, other in ((a, b), (b, a)):
                     if distance < distances[row]:
-                        distances[row], counts[row], bounds[one] = distance, 0, distance * scale
+                        distances[row], counts[row], bounds[row] = distance, 0, distance * scale
                     if distance == distances[row]:
                         if counts[row] < SHORTLIST_LENGTH:
-                            shortlists[row, counts[row]] = order[other]
+                            shortlists[row, counts[row]] = other
                         counts[row] += 1
