@@ -7,10 +7,11 @@ makes the result depend on the order of the updates, so that order is drawn as i
 
 import math
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 
-from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.arrays import Integers, Mask, Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.errors import InputError
 from metafeatures.shared.grouping import class_blocks, class_pairs
@@ -26,6 +27,20 @@ STATE_SIZE = 624
 """The words in a Mersenne Twister's state."""
 LOW_BITS = 0xFFFFFFFF
 THREADED_CELLS = 5_000
+SPARSE_SHARE, MIN_SPARSE_COLUMNS = 1 / 8, 32
+
+
+class Sparse(NamedTuple):
+    """Standardised columns that were mostly 0. A row is its sign times `base`, plus a few cells."""
+
+    starts: Integers
+    columns: Integers
+    cells: Vector
+    """Row after row, from `starts`."""
+    signs: Vector
+    overlaps: Vector
+    """Each row's cells times the base."""
+    base_square: float
 
 
 @shared
@@ -58,31 +73,60 @@ def error_rate(first: Vector, second: Vector) -> float:
 def _fit(
     positive: Matrix, negative: Matrix, max_iter: int, state: Integers
 ) -> tuple[Vector, Vector]:
-    centred = deviations(np.concatenate([negative, positive]))
-    n_rows, n_columns = centred.shape
-    scales = np.sqrt(np.einsum("ij,ij->j", centred, centred) / n_rows)
+    rows = np.concatenate([negative, positive])
+    centred, signs = deviations(rows), np.ones(len(rows))
+    signs[: len(negative)] = -1
+    scales = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(rows))
     scales[scales == 0] = 1
+    centred /= scales
+    sparse, is_sparse = _sparse_part(rows, scales, signs)
+    dense, rest = centred[:, ~is_sparse], centred[:, is_sparse]
     # Each row gets a 1 for the intercept, zeros up to a multiple of four, and its class's sign.
-    signed = np.zeros((n_rows, (n_columns + 4) // 4 * 4))
-    np.divide(centred, scales, out=signed[:, :n_columns])
-    signed[:, n_columns] = 1
+    signed = np.zeros((len(rows), (dense.shape[1] + 4) // 4 * 4))
+    signed[:, : dense.shape[1]], signed[:, dense.shape[1]] = dense, 1
     signed[: len(negative)] *= -1
-    weights, norms = np.zeros(signed.shape[1]), np.einsum("ij,ij->i", signed, signed)
-    _descend(signed, norms, max_iter, state, np.arange(n_rows), np.zeros(n_rows), weights)
-    margins = signed @ weights
-    return margins[len(negative) :], -margins[: len(negative)]
+    norms = np.einsum("ij,ij->i", signed, signed) + np.einsum("ij,ij->i", rest, rest)
+    alphas, weights = np.zeros(len(rows)), np.zeros(signed.shape[1])
+    work = np.arange(len(rows)), np.zeros(rest.shape[1])
+    _descend(signed, *sparse, norms, max_iter, state, *work, alphas, weights)
+    decisions = signs * (signed @ weights) + rest @ (signs * alphas @ rest)
+    return decisions[len(negative) :], decisions[: len(negative)]
+
+
+def _sparse_part(rows: Matrix, scales: Vector, signs: Vector) -> tuple[Sparse, Mask]:
+    """The columns of rare levels, if there are enough to gain; and which columns those are."""
+    is_sparse = np.zeros(rows.shape[1], bool)
+    if rows.shape[1] >= MIN_SPARSE_COLUMNS:
+        is_sparse = np.count_nonzero(rows, axis=0) <= SPARSE_SHARE * len(rows)
+        is_sparse &= is_sparse.sum() >= MIN_SPARSE_COLUMNS
+    scaled = rows[:, is_sparse] / scales[is_sparse]
+    base = scaled.sum(axis=0) / -len(rows)
+    owners, columns = scaled.nonzero()
+    starts = owners.searchsorted(np.arange(len(rows) + 1))
+    cells = scaled[owners, columns] * signs[owners]
+    overlaps = scaled @ base * signs
+    return Sparse(starts, columns.astype(np.uint32), cells, signs, overlaps, base @ base), is_sparse
 
 
 @kernel
 def _descend(
     signed: Matrix,
+    starts: Integers,
+    columns: Integers,
+    cells: Vector,
+    signs: Vector,
+    overlaps: Vector,
+    base_square: float,
     norms: Vector,
     max_iter: int,
     state: Integers,
     order: Integers,
+    own: Vector,
     alphas: Vector,
     weights: Vector,
 ) -> None:
+    """The sparse columns' weights are `own` + `share` * base. Times the base, they give `along`."""
+    share = along = 0.0
     n_active, used = len(order), STATE_SIZE
     ceiling, floor = math.inf, -math.inf
     for _ in range(max_iter):
@@ -106,6 +150,10 @@ def _descend(
         highest, lowest, place = -math.inf, math.inf, 0
         while place < n_active:
             row = np.uint64(order[place])
+            entries = range(np.uint64(starts[row]), np.uint64(starts[row + np.uint64(1)]))
+            margin = signs[row] * along + overlaps[row] * share
+            for entry in entries:
+                margin += own[columns[entry]] * cells[entry]
             w = x = y = z = 0.0
             for quad in range(len(weights) // 4):
                 c = 4 * quad
@@ -113,7 +161,7 @@ def _descend(
                 x += weights[c + 1] * signed[row, c + 1]
                 y += weights[c + 2] * signed[row, c + 2]
                 z += weights[c + 3] * signed[row, c + 3]
-            gradient, alpha = (w + x) + (y + z) - 1, alphas[row]
+            gradient, alpha = (w + x) + (y + z) + margin - 1, alphas[row]
             at_zero, at_penalty = alpha == 0, alpha == PENALTY
             if (at_zero & (gradient > ceiling)) | (at_penalty & (gradient < floor)):
                 n_active -= 1
@@ -128,6 +176,10 @@ def _descend(
                 step = alphas[row] - alpha
                 for c in range(len(weights)):
                     weights[c] += step * signed[row, c]
+                for entry in entries:
+                    own[columns[entry]] += step * cells[entry]
+                share += step * signs[row]
+                along += step * (signs[row] * base_square + overlaps[row])
 
         if highest - lowest > TOLERANCE:
             ceiling = highest if highest > 0 else math.inf
