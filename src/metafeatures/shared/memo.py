@@ -23,8 +23,10 @@ def shared(function: Callable[Concatenate[Dataset, P], R]) -> Callable[Concatena
 
     @functools.wraps(function)
     def memoised(data: Dataset, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        arguments = defaults | dict(zip(defaults, args, strict=False)) | kwargs
-        key = (function, *map(_hashable, arguments.values()))
+        key: Hashable = function
+        if defaults:
+            arguments = defaults | dict(zip(defaults, args, strict=False)) | kwargs
+            key = (function, *map(_hashable, arguments.values()))
         if key not in data.memo:
             data.memo[key] = read_only(function(data, *args, **kwargs))
         return cast("R", data.memo[key])
@@ -33,7 +35,9 @@ def shared(function: Callable[Concatenate[Dataset, P], R]) -> Callable[Concatena
 
 
 def _hashable(argument: Any) -> Hashable:
-    if isinstance(argument, dict | Mapping):
+    if argument is None or isinstance(argument, int):  # The usual case, and the quickest test.
+        return argument
+    if isinstance(argument, Mapping):
         return frozenset((name, _hashable(value)) for name, value in argument.items())
     if isinstance(argument, list):
         return tuple(map(_hashable, argument))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.arrays import Integers, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
 from metafeatures.shared.interpolation import Segments
@@ -57,33 +57,37 @@ def varying_columns(data: Dataset) -> list[int]:
 
 def spearman(data: Dataset, column: int, rows: Integers) -> float:
     """A column's absolute Spearman correlation with the target on these rows; 0 if constant."""
-    levels = _levels(data)
-    return _spearman(levels[column], levels[-1], rows, np.zeros((2, data.n_rows)))
+    (first, n_first), (second, n_second) = _levels(data)[column], _levels(data)[-1]
+    return _spearman(first, second, rows, np.zeros(n_first, np.int64), np.zeros(n_second, np.int64))
 
 
 @shared
-def _levels(data: Dataset) -> tuple[Integers, ...]:
-    """For each column and then the target, each value's position among the distinct ones."""
+def _levels(data: Dataset) -> tuple[tuple[Integers, int], ...]:
+    """For each column and then the target, its values numbered in order, and how many differ."""
 
-    def positions(values: Vector) -> Integers:
-        return np.unique(values, return_inverse=True)[1].astype(np.int32)
+    def positions(values: Vector) -> tuple[Integers, int]:
+        distinct, inverse = np.unique(values, return_inverse=True)
+        return inverse.astype(np.uint32), len(distinct)
 
     return tuple(map_threads(data, positions, [*data.numeric.T, varying_target(data)]))
 
 
 @kernel
-def _spearman(first: Integers, second: Integers, rows: Integers, ranks: Matrix) -> float:
+def _spearman(
+    first: Integers, second: Integers, rows: Integers, xs: Integers, ys: Integers
+) -> float:
+    """`xs` and `ys` count each level's rows, and then hold twice its centred rank."""
     for row in rows:
-        ranks[0, first[row]] += 1
-        ranks[1, second[row]] += 1
-    for side in range(2):
-        below = -len(rows) / 2
-        for level in range(ranks.shape[1]):
-            count = ranks[side, level]
-            ranks[side, level] = below + count / 2
-            below += count
+        xs[first[row]] += 1
+        ys[second[row]] += 1
+    for ranks in (xs, ys):
+        below = -len(rows)
+        for level in range(len(ranks)):
+            count = ranks[level]
+            ranks[level] = below + count
+            below += 2 * count
     xx = xy = yy = 0.0
     for row in rows:
-        x, y = ranks[0, first[row]], ranks[1, second[row]]
+        x, y = xs[first[row]] / 2, ys[second[row]] / 2
         xx, xy, yy = xx + x * x, xy + x * y, yy + y * y
     return min(abs(xy) / (xx * yy) ** 0.5, 1.0) if xy != 0 else 0.0

@@ -9,6 +9,7 @@ from metafeatures.shared.trees.columns import ROW_BITS, ROW_MASK, apart
 
 LEAF = -1
 NEARLY = 1 - 1e-12
+STRIDE, MARGIN = 16, 1e-6
 
 
 @subroutine
@@ -159,6 +160,7 @@ def best_split(
                     mean,
                     left_sum,
                     origin,
+                    n_classes == 2,
                 )
             if position == end:
                 break
@@ -202,17 +204,33 @@ def _advance_sum(
     mean: float,
     left_sum: int,
     origin: int,
+    is_binary: bool,
 ) -> tuple[int, int]:
     """Move rows left until a split is promising, for a quantity or two classes."""
-    n_left, n_right = float(position - start), float(end - position)
-    for cut in range(position + 1, end):
-        entry = entries[uint64(cut - 1)]
-        left_sum += targets[entry & ROW_MASK] - origin
-        n_left += 1
-        n_right -= 1
-        excess = left_sum - mean * n_left
-        if excess * excess >= bar * n_left * n_right and (entry ^ entries[uint64(cut)]) >> ROW_BITS:
-            return cut, left_sum
+    while position < end - 1:
+        n_left, n_right, stop = float(position - start), float(end - position), end
+        if is_binary and n_right > 2 * STRIDE:
+            # Within a stride, the excess is at its extremes if the ones come first or last.
+            ones = 0
+            for step in range(STRIDE):
+                ones += targets[entries[uint64(position + step)] & ROW_MASK]
+            excess = left_sum - mean * n_left
+            extreme = max(excess + ones * (1 - mean), mean * (STRIDE - ones) - excess) + MARGIN
+            narrowest = min((n_left + 1) * (n_right - 1), (n_left + STRIDE) * (n_right - STRIDE))
+            if extreme * extreme < bar * narrowest:
+                position, left_sum = position + STRIDE, left_sum + ones
+                continue
+            stop = position + STRIDE + 1
+        for cut in range(position + 1, stop):
+            entry = entries[uint64(cut - 1)]
+            left_sum += targets[entry & ROW_MASK] - origin
+            n_left += 1
+            n_right -= 1
+            excess = left_sum - mean * n_left
+            promising = excess * excess >= bar * n_left * n_right
+            if promising and (entry ^ entries[uint64(cut)]) >> ROW_BITS:
+                return cut, left_sum
+        position = stop - 1
     return end, left_sum
 
 
