@@ -62,7 +62,8 @@ def _thread_count(n_jobs: int | None) -> int:
 @functools.cache
 def _sources_digest() -> str:
     sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    compiled = b"".join(text for text in sources if b"shared.kernels import" in text)
+    marks = b"shared.kernels import", b"numba.extending import"
+    compiled = b"".join(text for text in sources if any(mark in text for mark in marks))
     return hashlib.sha256(compiled).hexdigest()[:8]
 
 

@@ -1,22 +1,23 @@
 """Sets of rows or columns, stored 64 to a word."""
 
-from collections.abc import Callable
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic
+from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
 Words: TypeAlias = NDArray[np.uint64]
 
 
-def _count_bits(_context: Any, _word: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return types.int64(types.uint64), generate
+def count_bits(word: Any) -> int:
+    """The number of ones in a word. Inside a kernel it is a single instruction."""
+    return int(word).bit_count()
 
 
-count_bits = cast("Callable[[Any], int]", intrinsic(_count_bits))
-"""Inside a kernel, the number of ones in a word: a single instruction."""
+def _generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+    return builder.ctpop(arguments[0])
+
+
+type_callable(count_bits)(lambda _context: lambda word: types.int64)
+lower_builtin(count_bits, types.uint64)(_generate)
