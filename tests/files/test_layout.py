@@ -157,3 +157,32 @@ def test_total_as_a_category_is_a_row(read):
 def test_quoted_cells_keep_separators_and_line_breaks(read, cells):
     text = 'n,address\n1,"5 Elm St,\nLeeds"\n2,"the ""Inn"""\n3,6" pipe\n'
     assert cells(read(text))["address"] == ["5 Elm St,\nLeeds", 'the "Inn"', '6" pipe']
+
+
+ODD_LINES = ["", ",,", '"",""," "', "\u00a0,,", "1,2", "1,2,a,b", '1,2,"a,b"', '1,2,"a\nb"']
+ODD_LINES += ['1,2,"a', '1,"2,a"', '1,2,"a""b"', "Total,5,", "A remark", "1,2," + "a" * 140_000]
+
+
+@pytest.mark.parametrize("odd", ODD_LINES, ids=range(len(ODD_LINES)))
+@pytest.mark.parametrize("position", [0, 30, 58, 59, 60, 61, 79, 80, 81, 100])
+def test_a_long_file_reads_the_same_when_each_line_is_split(
+    read, cells, monkeypatch, odd, position
+):
+    lines = [f'{row}.5,{row % 7},"{"ab"[row % 2]}"' for row in range(100)]
+    lines.insert(position, odd)
+
+    def outcome():
+        try:
+            table = read("\n".join(["A title", "", "x,n,kind", *lines, ""]))
+        except InputError as error:
+            return str(error)
+        return cells(table), table.notes
+
+    found = outcome()
+    monkeypatch.setattr("metafeatures.files.layout.are_whole_rows", lambda *_: False)
+    assert found == outcome()
+
+
+def test_an_error_late_in_a_long_file_names_its_line(read):
+    with pytest.raises(InputError, match="Line 152, column 'x'"):
+        read("x,n,kind\n" + ROWS * 50 + "1.5.2,3,a\n" + ROWS * 50)

@@ -1,6 +1,7 @@
 """Give each column of a user's table one of two types: numbers, or codes of levels."""
 
 from collections.abc import Hashable, Mapping
+from itertools import compress
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
@@ -56,12 +57,12 @@ def as_frame(X: Any) -> pd.DataFrame:
     """A pandas view of a list of rows, an array, a sparse matrix, or a polars or Arrow table."""
     if len(shape := getattr(X, "shape", ())) == 2:
         check_shape(*shape)
+    if isinstance(X, pd.DataFrame):
+        return X
     if hasattr(X, "to_pandas"):
         X = X.to_pandas()
     elif hasattr(X, "toarray"):
         X = X.toarray()
-    if isinstance(X, pd.DataFrame):
-        return X
     if isinstance(X, list | tuple):
         lengths = {len(row) for row in X if isinstance(row, list | tuple | np.ndarray)}
         if len(lengths) > 1:
@@ -114,7 +115,7 @@ def type_columns(
     numbers += 0.0  # Turns -0.0 into 0.0: equal rows must have equal bits.
     kept = is_numeric | is_categorical
     table = Table(
-        names=tuple(frame.columns[kept]),
+        names=tuple(compress(frame.columns.tolist(), kept)),
         is_categorical=is_categorical[kept],
         numbers=numbers.T,
         codes=np.array([codes for codes, _ in coded], np.int32).reshape(-1, len(frame)).T,

@@ -43,12 +43,13 @@ class Target(NamedTuple):
 def split_target(X: Any, name: str) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
     """The table without the column of this name, and that column."""
     frame = as_frame(X)
-    matches = list(frame.columns).count(name)
+    matches = frame.columns.tolist().count(name)
     if matches == 0:
         raise unknown_name("target column", name, frame.columns)
     if matches > 1:
         raise InputError(f"{matches} columns are named {name!r}, so the target is ambiguous.")
-    return frame.drop(columns=name), frame[name]
+    rest = frame.copy(deep=False)
+    return rest, rest.pop(name)
 
 
 def read_target(y: Any, task: Task | None, n_rows: int) -> Target:
@@ -84,6 +85,8 @@ def _as_column(y: Any) -> "pd.Series[Any]":
         return y
     if np.isscalar(y):
         raise InputError(f"y must hold a value for each row, not the single value {y!r}.")
+    if isinstance(y, np.ndarray) and y.ndim == 1:
+        return pd.Series(y, name="y", copy=False)
     frame = as_frame(y)
     if frame.shape[1] != 1:
         raise InputError(f"y must be one column, but it has {frame.shape[1]}.")

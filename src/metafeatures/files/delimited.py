@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from metafeatures.errors import InputError
-from metafeatures.files.cells import Column, Typist, usual_gaps
+from metafeatures.files.cells import GAPS, Column, Typist, usual_gaps
 from metafeatures.files.content import decode
 from metafeatures.files.headings import leave_out_fillers, unique_names
 from metafeatures.files.layout import Layout, find_layout
@@ -92,9 +92,11 @@ def _parse(
 ) -> dict[int, "pd.Series[Any]"]:
     """Each column: as numbers if it is among `plain` and holds only numbers, else as raw text."""
     positions = range(len(layout.headings))
+    # pandas prepares each marker anew for each column, so it is spared those that cannot occur.
+    possible = gaps - {gap for gap in GAPS if not all(byte in layout.body for byte in gap.encode())}
 
     def read(numeric: set[int], wanted: list[int] | None = None) -> dict[int, "pd.Series[Any]"]:
-        markers: dict[Any, list[str]] = dict.fromkeys(numeric, sorted(gaps))
+        markers: dict[Any, list[str]] = dict.fromkeys(numeric, sorted(possible))
         frame = pd.read_csv(
             BytesIO(layout.body),
             sep=separator,

@@ -1,17 +1,20 @@
 """Find the rows among the lines of delimited text."""
 
+import csv
 import re
 from array import array
 from collections import deque
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from metafeatures.errors import InputError
 from metafeatures.files.header import Head, field_names
 from metafeatures.files.numerals import is_number
 from metafeatures.files.options import ReadOptions
-from metafeatures.files.records import Record, Span, first_records, split
+from metafeatures.files.records import Record, Span, are_whole_rows, first_records, split
 from metafeatures.limits import check_shape
 
 HEAD_RECORDS = 50
@@ -60,19 +63,26 @@ def find_layout(data: bytes, separator: str, options: ReadOptions) -> Layout:
     headings = field_names(first, rows, options.index) if has_header else [""] * len(first.cells)
 
     skip.update(range(1, rows[0].line))
-    lines, dropped = _survey(data, separator, len(headings), first.line, skip, notes)
+    lines, dropped = _survey(data, separator, len(headings), first.line, rows[0].line, skip, notes)
     sample = [row.cells for row in rows if row.line <= lines[-1]]
     return Layout(first.line * has_header, headings, _without(data, dropped), lines, sample, notes)
 
 
 def _survey(
-    data: bytes, separator: str, width: int, model_line: int, skip: set[int], notes: list[str]
+    data: bytes,
+    separator: str,
+    width: int,
+    model_line: int,
+    start: int,
+    skip: set[int],
+    notes: list[str],
 ) -> tuple[Sequence[int], list[range]]:
     """The line of each row, and the lines that hold none. pandas would pad a short row unasked."""
-    lines, blanks, dropped = array("q"), [], []
+    plain, spans = _pass_plain_rows(data, separator, width, start, skip)
+    lines, blanks, dropped = array("q", plain), [], []
     tail: deque[Span] = deque(maxlen=FOOTER_RECORDS)
     ragged: list[Record] = []
-    for span in split(data, separator):
+    for span in spans:
         first, last, fields = span
         if first in skip:
             dropped.append(range(first, last + 1))
@@ -105,6 +115,21 @@ def _survey(
     if inner := [line for line in blanks if line < lines[-1]]:
         notes.append(f"Passed over blank {_line_list(inner)}.")
     return lines, sorted(dropped, key=lambda lines: lines.start)
+
+
+def _pass_plain_rows(
+    data: bytes, separator: str, width: int, start: int, skip: set[int]
+) -> tuple[range, Iterator[Span]]:
+    """The lines from `start` that need no splitting to be known for rows, and the other records."""
+    starts = np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1)
+    # The last lines may be a footer, which is told by the rows above it.
+    plain = range(start, len(starts) - 2 * FOOTER_RECORDS)
+    if plain and max(skip, default=0) < start and np.diff(starts).max() <= csv.field_size_limit():
+        first, stop, checked = starts[[start - 1, plain.stop - 1, -FOOTER_RECORDS - 1]]
+        if are_whole_rows(data[first:checked], separator, width):
+            rest = split(data[stop:], separator, plain.stop - 1)
+            return plain, chain(split(data[:first], separator), rest)
+    return range(0), split(data, separator)
 
 
 def _swallows_rows(fields: list[str], separator: str) -> bool:

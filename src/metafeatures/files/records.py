@@ -1,6 +1,7 @@
 """Split delimited text into records, with the lines on which they stand."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
@@ -14,6 +15,8 @@ from metafeatures.files.numerals import is_number
 # On a tie the earlier wins: commas turn up inside the fields of the others, but not the reverse.
 SEPARATORS = ("\t", ";", "|", ",")
 SNIFFED_RECORDS = 30
+ALL_BYTES = bytes(range(256))
+LINE_WITHOUT_WORDS = re.compile(rb"\n[^\w\n]*\n")
 
 Span: TypeAlias = tuple[int, int, list[str]]
 """The first line, the last line and the fields of a record."""
@@ -32,19 +35,36 @@ class Record(NamedTuple):
         return f"line {self.line} ({text if len(text) <= 60 else text[:57] + '...'!r})"
 
 
-def split(data: bytes, separator: str) -> Iterator[Span]:
+def split(data: bytes, separator: str, lines_before: int = 0) -> Iterator[Span]:
     """Every record, blank ones too."""
     lines = TextIOWrapper(BytesIO(data), "utf-8", newline="\n")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    first = 1
+    first = lines_before + 1
     try:
         for fields in reader:
-            yield first, reader.line_num, fields
-            first = reader.line_num + 1
+            yield first, lines_before + reader.line_num, fields
+            first = lines_before + reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f"Line {first} has an unclosed quote or too long a cell: {error}."
         ) from error
+
+
+def are_whole_rows(lines: bytes, separator: str, width: int) -> bool:
+    """Whether each line is plainly one record of `width` fields, and not a blank one.
+
+    It splits nothing, which is far quicker; so it says no to a separator between quotes.
+
+    >>> are_whole_rows(b'1,"a"\\n2,b\\n', ",", 2), are_whole_rows(b"1,a\\n,\\n", ",", 2)
+    (True, False)
+    """
+    if separator not in SEPARATORS:
+        return False
+    marks = lines.translate(None, ALL_BYTES.translate(None, f'{separator}"\n'.encode()))
+    model = (separator * (width - 1) + "\n").encode()
+    if marks.replace(b'""', b"") != model * marks.count(b"\n"):
+        return False
+    return not LINE_WITHOUT_WORDS.search(b"\n" + lines)
 
 
 def first_records(data: bytes, separator: str, count: int, skip: Container[int]) -> list[Record]:
