@@ -182,3 +182,14 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_serial_table(folder, tmp_p
             process.wait()
     pd.testing.assert_frame_equal(table, mf.extract_many(folder, n_jobs=1, **request))
     assert table["total"].tolist() == pytest.approx(sums(folder))
+
+
+def test_results_that_wait_for_a_commit_are_stored_when_a_run_stops(folder, monkeypatch):
+    monkeypatch.setattr(rows, "COMMIT_SECONDS", 600)
+    sources, plan = list(list_sources(folder, Source(None, None, "label"))), make_plan("nr_inst")
+    with ResultStore() as store:
+        with closing(rows.compute_rows(sources, plan, store)) as run:
+            first = [next(run).values.item() for _ in range(3)]
+        monkeypatch.setattr(rows, "run_plan", None)
+        again = rows.compute_rows(sources[:3], plan, store)
+        assert [row.values.item() for row in again] == first == [10, 11, 12]

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import closing, suppress
+import pickle
+import time
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import cloudpickle
 import numpy as np
 
 from metafeatures.batch.sources import Source
@@ -21,6 +25,8 @@ if TYPE_CHECKING:
 # Raise it when reading, typing or ordering a table changes values: stored ones are then not used.
 RULES_VERSION = 1
 ACCOUNT = "(table)"
+# A commit costs a good part of a small table, so those that finish this close together share one.
+COMMIT_SECONDS = 0.2
 
 Pieces = dict[str, Any]
 """What is stored for one dataset: the values and reasons of each measure, and the `ACCOUNT`."""
@@ -37,7 +43,23 @@ class Row(NamedTuple):
 class _Job(NamedTuple):
     position: int
     source: Source | None
-    steps: dict[str, Step]
+    measures: list[str]
+
+
+class _Parcel(dict[str, Step]):
+    """Steps that are pickled once for all the jobs, and unpickled once in each worker."""
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        return bytes(cloudpickle.dumps(dict(self)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self._pickled,)
+
+
+@lru_cache(maxsize=1)
+def _unpickle(steps: bytes) -> Any:
+    return pickle.loads(steps)
 
 
 def compute_rows(
@@ -59,41 +81,65 @@ def compute_rows(
         for position, source in enumerate(sources):
             keys, known = _look_up(source, step_keys, store) if store else ({}, {})
             started[position] = source.name, keys, known
-            steps = {name: step for name, step in plan.steps.items() if name not in known}
-            yield _Job(position, source if steps or ACCOUNT not in known else None, steps)
+            names = [name for name in plan.steps if name not in known]
+            yield _Job(position, source if names or ACCOUNT not in known else None, names)
 
     finished: dict[int, Row] = {}
     next_position = 0
-    for position, pieces, error in _run(jobs(), workers):
-        name, keys, known = started.pop(position)
-        if store and keys and pieces:
-            store.put({keys[part]: piece for part, piece in pieces.items()})
-        values = None if pieces is None else _assemble(plan, known | pieces)
-        finished[position] = Row(name, values, error)
-        while next_position in finished:
-            yield finished.pop(next_position)
-            next_position += 1
+    with _storing(store) as put:
+        for position, pieces, error in _run(plan, jobs(), workers):
+            name, keys, known = started.pop(position)
+            if keys and pieces:
+                put({keys[part]: piece for part, piece in pieces.items()})
+            values = None if pieces is None else _assemble(plan, known | pieces)
+            finished[position] = Row(name, values, error)
+            while next_position in finished:
+                yield finished.pop(next_position)
+                next_position += 1
+
+
+@contextmanager
+def _storing(store: ResultStore | None) -> Iterator[Callable[[Pieces], None]]:
+    """A function that stores results. A killed run loses at most `COMMIT_SECONDS` of them."""
+    waiting: Pieces = {}
+    due = 0.0
+
+    def put(results: Pieces) -> None:
+        nonlocal due
+        waiting.update(results)
+        if store and waiting and time.monotonic() >= due:
+            store.put(waiting)
+            waiting.clear()
+            due = time.monotonic() + COMMIT_SECONDS
+
+    try:
+        yield put
+    finally:
+        due = 0.0
+        put({})
 
 
 def _run(
-    jobs: Iterator[_Job], workers: dict[str, Any] | None
+    plan: Plan, jobs: Iterator[_Job], workers: dict[str, Any] | None
 ) -> Iterator[tuple[int, Pieces | None, str | None]]:
     if workers is None:
-        yield from ((job.position, _compute(job), None) for job in jobs)
+        yield from ((job.position, _compute(plan.steps, job), None) for job in jobs)
         return
-    with closing(run_tasks(_compute, jobs, **workers)) as outcomes:
+    compute = partial(_compute, _Parcel(plan.steps))
+    with closing(run_tasks(compute, jobs, **workers)) as outcomes:
         for outcome in outcomes:
             error = str(outcome.failure).removeprefix("InputError: ") if outcome.failure else None
             yield outcome.item.position, outcome.value, error
 
 
-def _compute(job: _Job) -> Pieces:
+def _compute(steps: dict[str, Step], job: _Job) -> Pieces:
     if job.source is None:
         return {}
     data, table, notes = job.source.load()
-    results = run_plan(Plan(job.steps), data)
+    steps = {name: steps[name] for name in job.measures}
+    results = run_plan(Plan(steps), data)
     pieces: Pieces = {ACCOUNT: (table, notes)}
-    for name, step in job.steps.items():
+    for name, step in steps.items():
         pieces[name] = [
             (output, np.asarray(results.values[output]).tolist(), results.reasons.get(output))
             for output in step.outputs
