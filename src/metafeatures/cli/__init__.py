@@ -7,6 +7,8 @@ the list of commands. Only the one that runs is imported, which keeps `--help` i
 
 import argparse
 import ast
+import atexit
+import gc
 import importlib
 import importlib.util
 import os
@@ -31,6 +33,10 @@ class _Command(NamedTuple):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
+    if argv is None:
+        # The process is our own, and searching imports for garbage takes a third of a short run.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     argv = (sys.argv[1:] if argv is None else argv) or ["--help"]
     try:
         args = _parser(argv[0]).parse_args(argv)

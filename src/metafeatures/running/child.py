@@ -1,6 +1,7 @@
 """The worker's side: read a task, run it, reply, until the parent goes away."""
 
 import ctypes
+import gc
 import os
 import pickle
 import queue
@@ -36,6 +37,7 @@ def receive(stream: IO[bytes]) -> Iterator[bytes]:
 
 def serve() -> None:
     """Answer the requests on standard input."""
+    gc.set_threshold(50_000)  # Or searching imports for garbage takes a quarter of their time.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Tasks get an empty standard input, and what they print goes to standard error.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
