@@ -2,27 +2,28 @@
 
     python benchmarks/folder.py [--tables 300]
 
-The tables are the first classification tasks of the reference, saved as CSV files. pymfe takes no
-gaps, so they are filled in for it. Every time is that of a whole process and its workers.
+The tables are the first classification tasks of the reference, saved as CSV files, without those
+that the reader would ask about. pymfe takes no gaps, so they are filled in for it. Every time is
+that of a whole process and its workers.
 """
 
 import argparse
-import resource
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 import psutil
 from tabulate import tabulate
+from timing import cpu_seconds
 
+from metafeatures import InputError
+from metafeatures.files import read_table
 from metafeatures.validation.reference import load_reference
 
-MIXED_COLUMNS = ["family", "Cylinders", "height"]  # Numbers and a few words: the reader would ask.
 PYMFE_LOOP = """
 import pathlib, sys, warnings, pandas as pd, threadpoolctl
 from pymfe.mfe import MFE
@@ -41,28 +42,33 @@ for path in sorted(pathlib.Path(sys.argv[1]).iterdir()):
 
 def write_tables(folder: Path, count: int) -> None:
     folder.mkdir()
-    for position, task in enumerate(islice(load_reference().tables("classification"), count)):
-        task.X.assign(target=task.y).to_csv(folder / f"{position:04}.csv", index=False)
+    tasks, n_written = iter(load_reference().tables("classification")), 0
+    while n_written < count:
+        task, path = next(tasks), folder / f"{n_written:04}.csv"
+        task.X.assign(target=task.y).to_csv(path, index=False)
+        try:
+            read_table(path)
+            n_written += 1
+        except InputError as error:  # Such as numbers with a few words among them.
+            print(f"Left out {task.name}: {error}", file=sys.stderr)
 
 
 def run(*command: object) -> tuple[float, float, float]:
     """Wall seconds, CPU seconds, and the peak resident megabytes of the main process."""
-    started, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    started, before = time.perf_counter(), cpu_seconds() - time.process_time()
     process, peak = psutil.Popen([sys.executable, *map(str, command)], stdout=subprocess.DEVNULL), 0
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, process.memory_info().rss)
         time.sleep(0.02)
     assert process.returncode == 0
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    cpu = cpu_seconds() - time.process_time() - before
     return time.perf_counter() - started, cpu, peak / 1e6
 
 
 def ours(folder: Path, n_jobs: int) -> tuple[float, float, float]:
     with tempfile.TemporaryDirectory() as scratch:
         request = ["--target", "target", "--task", "classification", "--measures", "standard"]
-        request += [word for name in MIXED_COLUMNS for word in ("--text", name)]
         output = ["--jobs", n_jobs, "--output", Path(scratch, "out.csv")]
         return run("-m", "metafeatures", "extract", folder, *request, *output)
 
@@ -79,6 +85,7 @@ def main() -> None:
             shutil.copytree(once, often / str(copy))
             for path in (often / str(copy)).iterdir():  # Or the store would know the content.
                 path.write_text(path.read_text() + "\n" * copy)
+        ours(once, 1)  # Compiles what is not compiled yet.
         rows = [
             ["One worker", *ours(once, 1)],
             ["Two workers", *ours(once, 2)],

@@ -3,13 +3,12 @@
 python benchmarks/large.py
 """
 
-import re
 import time
-from pathlib import Path
 
 import joblib
 from tables import generated
 from tabulate import tabulate
+from timing import resident_bytes
 
 import metafeatures as mf
 from metafeatures.running import Worker
@@ -23,21 +22,19 @@ CASES = {
 
 def measure(case: tuple) -> tuple[float, float, float]:
     """Wall seconds, CPU seconds and the process's peak resident gigabytes, the table included."""
-    table, request = case
+    n_rows, request = case
+    table = generated(n_rows, 20)
     mf.extract(*mf.load_example(), **request)
     wall, cpu = time.perf_counter(), time.process_time()
     mf.extract(*table, **request)
-    peak = (
-        int(re.search(r"VmHWM:\s+(\d+) kB", Path("/proc/self/status").read_text())[1]) * 1024 / 1e9
-    )
-    return time.perf_counter() - wall, time.process_time() - cpu, peak
+    return time.perf_counter() - wall, time.process_time() - cpu, resident_bytes() / 1e9
 
 
 def main() -> None:
     rows = []
-    for name, (n_rows, request) in CASES.items():
+    for name, case in CASES.items():
         with Worker(env={"OMP_NUM_THREADS": str(joblib.cpu_count())}) as worker:
-            outcome = worker.call(measure, (generated(n_rows, 20), request))
+            outcome = worker.call(measure, case)
         if outcome.failure:
             raise SystemExit(outcome.failure.traceback or outcome.failure.message)
         rows.append([name, *outcome.value])

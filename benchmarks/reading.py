@@ -7,7 +7,6 @@ fresh process; memory is the growth of its peak resident size (Linux).
 """
 
 import multiprocessing
-import re
 import sys
 import tempfile
 import time
@@ -16,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from timing import resident_bytes
 
 from metafeatures.files import read_table
 
@@ -44,20 +44,15 @@ def write_files(folder: Path, n_rows: int) -> list[Path]:
     return [folder / name for name in texts]
 
 
-def resident_megabytes(field: str) -> float:
-    status = Path("/proc/self/status").read_text()
-    return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) / 1000
-
-
 def measure(path: Path, repeats: int) -> tuple[float, float]:
     """The least CPU seconds of a reading, and the megabytes that the first one took."""
-    before, seconds, peaks = resident_megabytes("VmRSS"), [], []
+    before, seconds, peaks = resident_bytes("VmRSS"), [], []
     for _ in range(repeats):
         start = time.process_time()
         read_table(path)
         seconds.append(time.process_time() - start)
-        peaks.append(resident_megabytes("VmHWM"))
-    return min(seconds), peaks[0] - before
+        peaks.append(resident_bytes())
+    return min(seconds), (peaks[0] - before) / 1e6
 
 
 def main(sizes: list[int]) -> None:

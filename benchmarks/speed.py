@@ -10,27 +10,18 @@ import argparse
 import statistics
 import time
 import warnings
-from collections.abc import Callable
 
 from pymfe.mfe import MFE
 from tables import TABLES, Table, generated
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
+from timing import best_time
 
 import metafeatures as mf
 
 # pymfe holds several rows-by-rows matrices for these sets.
 QUADRATIC_SETS = {"all", "clustering", "concept", "complexity"}
 MOST_ROWS_FOR_QUADRATIC = 5_000
-
-
-def best_time(call: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
-    times: list[float] = []
-    while sum(times) < 1 and len(times) < 20:
-        started = clock()
-        call()
-        times.append(clock() - started)
-    return min(times)
 
 
 def compare(name: str, table: Table) -> tuple[float, float, float]:
@@ -49,7 +40,7 @@ def compare(name: str, table: Table) -> tuple[float, float, float]:
     ours(1)
     with threadpool_limits(1):
         one_thread = best_time(theirs), best_time(lambda: ours(1))
-    return *one_thread, best_time(lambda: ours(-1), time.perf_counter)
+    return *one_thread, best_time(lambda: ours(-1), clock=time.perf_counter)
 
 
 def main() -> None:

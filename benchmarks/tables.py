@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,35 @@ def generated(
     for name in frame.columns[n_numeric:]:
         frame[name] = "level " + pd.cut(frame[name], n_levels, labels=False).astype(str)
     return frame, y
+
+
+class Shape(NamedTuple):
+    """The recipe for an untidy table: skewed and rounded numbers, and text with rare levels."""
+
+    rows: int
+    numeric: int
+    text: int
+    classes: int = 3
+    levels: int = 6
+    gaps: float = 0.0
+    """The share of the cells that are missing."""
+    distinct_rows: int | None = None
+
+    def table(self, seed: int = 0) -> tuple[pd.DataFrame, pd.Series, pd.Series]:
+        """The columns, with a class and a quantity that follow from some of them and noise."""
+        rng, n_rows = np.random.default_rng(seed), self.distinct_rows or self.rows
+        numbers = rng.normal(size=(n_rows, self.numeric))
+        codes = (self.levels * rng.random((n_rows, self.text)) ** 2).astype(int)
+        signal = numbers[:, 0] + np.abs(numbers[:, 1]) + numbers[:, 2] * numbers[:, 3]
+        signal += rng.normal(size=self.levels)[codes[:, 0]]
+        numbers[:, 1::3], numbers[:, 2::3] = np.exp(numbers[:, 1::3]), numbers[:, 2::3].round(1)
+        words = np.array([f"level {code}" for code in range(self.levels)], object)[codes]
+        X = pd.DataFrame(numbers.round(5)).add_prefix("x").join(pd.DataFrame(words).add_prefix("c"))
+        X = X.mask(rng.random(X.shape) < self.gaps)
+        rows = rng.integers(n_rows, size=self.rows) if self.distinct_rows else np.arange(n_rows)
+        quantity = pd.Series(signal[rows] + rng.normal(0, 0.5, self.rows), name="y")
+        labels = "class " + pd.qcut(quantity, self.classes, labels=False).astype(str)
+        return X.iloc[rows].reset_index(drop=True), labels, quantity
 
 
 def bundled(name: str) -> Table:
