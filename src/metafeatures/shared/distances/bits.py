@@ -20,4 +20,4 @@ def _generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> A
 
 
 type_callable(count_bits)(lambda _context: lambda word: types.int64)
-lower_builtin(count_bits, types.uint64)(_generate)
+lower_builtin(count_bits, types.uint64)(_generate)  # type: ignore[no-untyped-call]

@@ -69,7 +69,8 @@ def gaussian_bayes(folds: Folds) -> Predictions:
         for k in range(means.shape[1]):
             np.subtract(held_out, means[:, k, None], out=gaps)
             found[..., k, None] = np.square(gaps, out=gaps) @ weights[:, k, :, None]
-        return found - constants
+        found -= constants
+        return found
 
     return _most_likely(folds, moments, evidence)
 

@@ -40,6 +40,7 @@ def search(
         np.zeros((2**n_levels, 2), np.int64),
         np.empty((2**n_levels, 2, points.shape[1])),
         np.empty(len(training)),
+        np.empty(len(training), np.uint32),
         np.full(len(points), -1),
         np.empty(n_levels + 1, np.int64),
         np.empty(n_levels + 1),
@@ -67,6 +68,7 @@ def _search(
     spans: Integers,
     boxes: Matrix,
     keys: Vector,
+    strays: Integers,
     listed_for: Integers,
     stack: Integers,
     floors: Vector,
@@ -100,7 +102,7 @@ def _search(
                             best, nearest[query] = distance, row
                 continue
             if spans[2 * node, 1] == 0:
-                _split(points, rows, spans, boxes, keys, node)
+                _split(points, rows, spans, boxes, keys, strays, node)
             left = right = 0.0
             for column in range(points.shape[1]):
                 x = points[query, column]
@@ -119,17 +121,37 @@ def _search(
 def _enclose(points: Matrix, rows: Integers, spans: Integers, boxes: Matrix, node: int) -> None:
     for column in range(points.shape[1]):
         boxes[node, 0, column], boxes[node, 1, column] = np.inf, -np.inf
-    for position in range(spans[node, 0], spans[node, 1]):
-        row = rows[uint64(position)]
+    last = spans[node, 1] - 1
+    for position in range(spans[node, 0], last + 1, 4):  # Four rows to each update of the box.
+        a, b = uint64(rows[position]), uint64(rows[min(position + 1, last)])
+        c, d = uint64(rows[min(position + 2, last)]), uint64(rows[min(position + 3, last)])
         for column in range(points.shape[1]):
-            x, low, high = points[row, column], boxes[node, 0, column], boxes[node, 1, column]
-            boxes[node, 0, column] = x if x < low else low
-            boxes[node, 1, column] = x if x > high else high
+            w, x, y, z = points[a, column], points[b, column], points[c, column], points[d, column]
+            low, high = _least(_least(w, x), _least(y, z)), _most(_most(w, x), _most(y, z))
+            boxes[node, 0, column] = _least(low, boxes[node, 0, column])
+            boxes[node, 1, column] = _most(high, boxes[node, 1, column])
+
+
+@subroutine
+def _least(a: float, b: float) -> float:
+    """Unlike `min`, which looks out for NaN, a single instruction."""
+    return a if a < b else b
+
+
+@subroutine
+def _most(a: float, b: float) -> float:
+    return a if a > b else b
 
 
 @subroutine
 def _split(
-    points: Matrix, rows: Integers, spans: Integers, boxes: Matrix, keys: Vector, node: int
+    points: Matrix,
+    rows: Integers,
+    spans: Integers,
+    boxes: Matrix,
+    keys: Vector,
+    strays: Integers,
+    node: int,
 ) -> None:
     """Halve a node at the median of its widest column."""
     widest, width = 0, 0.0
@@ -138,9 +160,9 @@ def _split(
             widest, width = column, boxes[node, 1, column] - boxes[node, 0, column]
     start, end = spans[node, 0], spans[node, 1]
     for position in range(start, end):
-        keys[position] = points[rows[position], widest]
+        keys[uint64(position)] = points[uint64(rows[uint64(position)]), widest]
     middle = (start + end) // 2
-    _select(keys, rows, start, middle, end)
+    _select(keys, rows, strays, start, middle, end)
     spans[2 * node, 0], spans[2 * node, 1] = start, middle
     spans[2 * node + 1, 0], spans[2 * node + 1, 1] = middle, end
     for child in range(2 * node, 2 * node + 2):
@@ -148,7 +170,9 @@ def _split(
 
 
 @subroutine
-def _select(keys: Vector, rows: Integers, start: int, wanted: int, end: int) -> None:
+def _select(
+    keys: Vector, rows: Integers, strays: Integers, start: int, wanted: int, end: int
+) -> None:
     """Quickselect by key, then row: Hoare's partition about a median of three, moved to the front.
 
     The rows end up where `std::nth_element` of the GNU C++ library leaves them.
@@ -160,16 +184,18 @@ def _select(keys: Vector, rows: Integers, start: int, wanted: int, end: int) -> 
         if _before(keys, rows, high, middle):
             middle = low if _before(keys, rows, high, low) else high
         _swap(keys, rows, start, middle)
-        low, high = start + 1, end - 1
-        while True:
-            while _before(keys, rows, low, start):
-                low += 1
-            while _before(keys, rows, start, high):
-                high -= 1
-            if low >= high:
-                break
-            _swap(keys, rows, low, high)
-            low, high = low + 1, high - 1
+        # Hoare's swaps, found without a branch: the n-th stray from each end trade places.
+        low, n_left, n_right = start + 1, 0, 0
+        for position in range(start + 1, end):
+            low += _before(keys, rows, position, start)
+        for position in range(start + 1, low):
+            strays[uint64(n_left)] = position
+            n_left += not _before(keys, rows, position, start)
+        for position in range(end - 1, low - 1, -1):
+            strays[uint64(n_left + n_right)] = position
+            n_right += _before(keys, rows, position, start)
+        for stray in range(n_left):
+            _swap(keys, rows, np.int64(strays[stray]), np.int64(strays[uint64(n_left + stray)]))
         start, end = (low, end) if low <= wanted else (start, low)
     for unsorted in range(start + 1, end):
         for position in range(unsorted, start, -1):

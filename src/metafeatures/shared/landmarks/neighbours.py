@@ -30,9 +30,11 @@ def nearest_neighbour(folds: Folds, columns: Integers | None = None) -> Predicti
         # A tree prunes little among many columns, so it is left only the ties that matter.
         known = _shortlists(points, of_row)
         nearest[:] = known.rows[:, 0]
-        listed = np.arange(SHORTLIST_LENGTH) < known.counts[:, None]
-        unsettled = (listed & (target[known.rows] != target[nearest, None])).any(axis=1)
-        unsettled |= known.counts > SHORTLIST_LENGTH
+        tied, unsettled = np.flatnonzero(known.counts > 1), known.counts > SHORTLIST_LENGTH
+        listed = np.arange(SHORTLIST_LENGTH) < known.counts[tied, None]
+        unsettled[tied] |= (listed & (target[known.rows[tied]] != target[nearest[tied], None])).any(
+            1
+        )
     elif columns is not None:
         for column in set(columns.tolist()):
             adjacent, is_tied = _adjacent(X[:, column], of_row)
@@ -98,7 +100,7 @@ def _shortlists(points: Matrix, of_row: Integers) -> Shortlists:
 
     def compare(top: int, first: int) -> None:
         tile = left[top : top + BLOCK_ROWS] @ right[first : first + BLOCK_ROWS].T
-        _check_tile(tile, top, first, of_row, points, scale * scale, bounds, *found)
+        _check_tile(tile, top, first, order, of_row, points, scale * scale, bounds, *found)
 
     for top in starts.tolist():
         compare(top, top)
@@ -111,8 +113,8 @@ def _shortlists(points: Matrix, of_row: Integers) -> Shortlists:
                 compare(other * BLOCK_ROWS, top)
                 reach[block] = found.distances[top : top + BLOCK_ROWS].max()
                 reach[other] = found.distances[other * BLOCK_ROWS :][:BLOCK_ROWS].max()
-    back = order.argsort()
-    return Shortlists(found.distances[back], found.counts[back], order[found.rows[back]])
+    found.distances[order] = found.distances.copy()
+    return found
 
 
 def _nearby_rows_together(points: Matrix) -> Integers:
@@ -133,6 +135,7 @@ def _check_tile(
     tile: NDArray[Any],
     top: int,
     first: int,
+    order: Integers,
     of_row: Integers,
     points: Matrix,
     scale: float,
@@ -141,7 +144,10 @@ def _check_tile(
     counts: Integers,
     shortlists: Integers,
 ) -> None:
-    """Measure each pair whose lower bound could make either row the other's nearest."""
+    """Measure each pair whose lower bound could make either row the other's nearest.
+
+    `counts` and `shortlists` number the rows as the table does, and the rest by place in `order`.
+    """
     for i in range(len(tile)):
         a = top + i
         for start in range(max(a + 1 - first, 0), tile.shape[1], CHUNK):
@@ -157,10 +163,11 @@ def _check_tile(
                 if (low > bounds[a]) & (low > bounds[np.uint64(b)]) or of_row[a] == of_row[b]:
                     continue
                 distance = squared_distance(points, a, b)
-                for row, other in ((a, b), (b, a)):
-                    if distance < distances[row]:
-                        distances[row], counts[row], bounds[row] = distance, 0, distance * scale
-                    if distance == distances[row]:
+                for one, other in ((a, b), (b, a)):
+                    row = order[one]
+                    if distance < distances[one]:
+                        distances[one], counts[row], bounds[one] = distance, 0, distance * scale
+                    if distance == distances[one]:
                         if counts[row] < SHORTLIST_LENGTH:
-                            shortlists[row, counts[row]] = other
+                            shortlists[row, counts[row]] = order[other]
                         counts[row] += 1

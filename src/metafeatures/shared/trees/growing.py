@@ -16,7 +16,13 @@ from metafeatures.dataset import Dataset
 from metafeatures.shared.kernels import kernel, subroutine
 from metafeatures.shared.memo import shared
 from metafeatures.shared.trees.columns import ROW_MASK, SplitColumns
-from metafeatures.shared.trees.splits import LEAF, best_split, draw_columns, tally_marks
+from metafeatures.shared.trees.splits import (
+    LEAF,
+    best_split,
+    clear_marks,
+    draw_columns,
+    tally_marks,
+)
 
 UNLIMITED = 2**31
 # The rows of the table of nodes. LOW and HIGH are the data rows on either side of the split.
@@ -52,10 +58,12 @@ def grow(data: Dataset, columns: SplitColumns, training: Mask, max_depth: int = 
         np.empty(len(nodes)),
         gains,
         np.empty((3, width), np.int64),
-        np.empty((width + 1, n_columns - n_lists), np.int64),
+        np.empty(
+            (min(n_rows.bit_length(), max_depth + 1), width + 1, n_columns - n_lists), np.int64
+        ),
         np.empty((2, n_columns), np.int64),
         np.empty(n_rows, np.int8),
-        np.empty((min(n_rows, max_depth) + 1, 4), np.int64),
+        np.empty((min(n_rows, max_depth) + 1, 6), np.int64),
     )
     return Grown(nodes[:n_nodes].T, gains)
 
@@ -94,7 +102,7 @@ def _grow(
     impurities: Vector,
     gains: Vector,
     tallies: Integers,
-    marked: Integers,
+    all_marked: Integers,
     orders: Integers,
     goes_left: Integers,
     waiting: Integers,
@@ -103,8 +111,11 @@ def _grow(
 
     The other arrays after `max_depth` are working space. `lists` has two more rows than
     `all_lists`: the plain row numbers, and spare room. A tally is a count for each class, or one
-    sum of targets. `marked` holds a tally and then a size for each 0/1 column. `waiting` holds the
-    right children that are still to be grown.
+    sum of targets. `waiting` holds the right children that are still to be grown.
+
+    Each level of `all_marked` holds a tally and then a size for each 0/1 column. A larger child
+    takes its sibling's rows off its parent's level; a smaller one starts afresh, on the next level
+    if the parent's is still needed.
     """
     n_columns, n_rows = values.shape
     plain = len(all_lists)
@@ -123,7 +134,8 @@ def _grow(
         order[column] = column
 
     start = depth = n_known = n_waiting = n_nodes = 0
-    end = n_training
+    end, level = n_training, 0
+    parent_start = parent_end = -1
     while True:
         node, size = n_nodes, end - start
         n_nodes += 1
@@ -135,9 +147,16 @@ def _grow(
 
         column, low, high, n_constant = LEAF, 0, 0, n_known
         if impurity > 0 and depth < max_depth:
+            marked = all_marked[level]
             if n_binary:
-                rows = lists[plain, start:end]
-                tally_marks(rows, mark_starts, marks, targets, n_classes, origin, marked)
+                first, stop, sign = start, end, 1
+                if 0 < parent_end - parent_start < 2 * size:
+                    first, stop = (end, parent_end) if end < parent_end else (parent_start, start)
+                    sign = -1
+                else:
+                    clear_marks(marked, present[:n_present])
+                rows = lists[plain, first:stop]
+                tally_marks(rows, mark_starts, marks, targets, n_classes, sign, marked)
             state, n_constant = draw_columns(
                 values, slots, rounded, lists, marked, start, end, order, constants, n_known, state
             )
@@ -162,13 +181,16 @@ def _grow(
                         _partition(lists, slots[order[position]], start, end, goes_left)
             waiting[n_waiting, 0], waiting[n_waiting, 1] = node, end
             waiting[n_waiting, 2], waiting[n_waiting, 3] = depth, n_constant
+            waiting[n_waiting, 4], waiting[n_waiting, 5] = start, level
             n_waiting += 1
-            end, n_known = middle, n_constant
+            level += middle - start < end - middle
+            parent_start, parent_end, end, n_known = start, end, middle, n_constant
         elif n_waiting:
             n_waiting -= 1
             nodes[waiting[n_waiting, 0], RIGHT_CHILD] = n_nodes
             start, end = end, waiting[n_waiting, 1]
             depth, n_known = waiting[n_waiting, 2], waiting[n_waiting, 3]
+            parent_start, parent_end, level = waiting[n_waiting, 4], end, waiting[n_waiting, 5]
         else:
             break
 

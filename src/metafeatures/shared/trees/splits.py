@@ -19,20 +19,26 @@ def tally_marks(
     marks: Integers,
     targets: Integers,
     n_classes: int,
-    origin: int,
+    sign: int,
     marked: Integers,
 ) -> None:
-    """For each 0/1 column, tally and count the rows that hold its rarer value."""
+    """For each 0/1 column, add the rows that hold its rarer value, or take them off."""
     sizes = len(marked) - 1
-    for k in range(len(marked)):
-        for index in range(marked.shape[1]):
-            marked[k, index] = 0
     for row in rows:
-        k, amount = (targets[row], 1) if n_classes else (0, targets[row] - origin)
+        k, amount = (uint64(targets[row]), sign) if n_classes else (uint64(0), sign * targets[row])
         for position in range(mark_starts[row], mark_starts[row + 1]):
             index = marks[uint64(position)]
             marked[k, index] += amount
-            marked[sizes, index] += 1
+            marked[sizes, index] += sign
+
+
+@subroutine
+def clear_marks(marked: Integers, present: Integers) -> None:
+    """Empty the sizes, and the tallies of the classes that a node holds."""
+    for position in range(len(present) + 1):
+        k = present[position] if position < len(present) else len(marked) - 1
+        for index in range(marked.shape[1]):
+            marked[k, index] = 0
 
 
 @subroutine
@@ -120,10 +126,11 @@ def best_split(
         column = drawn[turn]
         slot = slots[column]
         if slot < 0:
-            n_left = float(marked[len(marked) - 1, ~slot])
-            on_left = on_right = 0.0
+            n_marked = marked[len(marked) - 1, ~slot]
+            n_left, on_left, on_right = float(n_marked), 0.0, 0.0
             for k in present:
-                inside, outside = float(marked[k, ~slot]), float(total[k] - marked[k, ~slot])
+                tally = marked[k, ~slot] - origin * n_marked
+                inside, outside = float(tally), float(total[k] - tally)
                 on_left += inside * inside
                 on_right += outside * outside
             merit = _merit(on_left, n_left, on_right, size - n_left, n_classes)
