@@ -49,7 +49,7 @@ def landmarks(X, y, seed=0, measures="landmarking", n_jobs=1, **params):
 def peers(X, y, train, seed):
     """Each landmarker's scikit-learn model, with the columns that it sees."""
     tree = partial(DecisionTreeClassifier, random_state=seed)
-    ranking = np.argsort(tree().fit(X[train], y[train]).feature_importances_)
+    ranking = tree().fit(X[train], y[train]).feature_importances_.argsort(kind="stable")
     return {
         "best_node": (tree(max_depth=1), X),
         "random_node": (tree(max_depth=1), X[:, [np.random.RandomState(seed).randint(X.shape[1])]]),
