@@ -24,6 +24,7 @@ LAYERS = [
     {"extraction", "learners", "features"},
     {"batch", "metadataset"},
     {"advice", "encoders", "metabags"},
+    {"automl"},
     {"cli"},
     {"validation", "__init__", "__main__"},
 ]

@@ -1,6 +1,8 @@
 from .advice import Advisor as Advisor
 from .advice import recommend as recommend
 from .arrays import Vector as Vector
+from .automl.estimators import AutoMLClassifier as AutoMLClassifier
+from .automl.estimators import AutoMLRegressor as AutoMLRegressor
 from .batch.estimator import MetaFeatureExtractor as MetaFeatureExtractor
 from .batch.many import extract_many as extract_many
 from .catalogue import measure as measure

@@ -1,0 +1,1 @@
+"""Search over preprocessing and learners within a budget, and combine the best."""

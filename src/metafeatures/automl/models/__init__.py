@@ -1,0 +1,1 @@
+"""The built-in learners. They stop early, and stop in time."""

@@ -1,0 +1,124 @@
+"""The rows to learn from, and how they are split for validation."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.model_selection import GroupKFold, GroupShuffleSplit, check_cv
+
+from metafeatures.arrays import Integers, Matrix
+from metafeatures.dataset import Task
+from metafeatures.errors import InputError
+from metafeatures.learners.preprocessing import ColumnTyper, level_labels
+
+MAX_FOLDED_ROWS, MIN_HOLDOUT_ROWS, MAX_VALIDATION_ROWS = 10_000, 3_000, 10_000
+FOLDS_BY_WORK = {5: 6_000, 3: 25_000}
+"""The most ``work`` for each second of budget at which that many folds leave time to search."""
+
+
+class Fold(NamedTuple):
+    train: Integers
+    validation: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A table and its target: numbers, or else positions in ``classes``."""
+
+    X: pd.DataFrame
+    y: NDArray[Any]
+    classes: NDArray[Any] | None
+
+    @property
+    def task(self) -> Task:
+        return "regression" if self.classes is None else "classification"
+
+    @property
+    def work(self) -> float:
+        """Roughly proportional to the time that boosting takes."""
+        n_classes = 0 if self.classes is None else len(self.classes)
+        return len(self.y) * (self.X.shape[1] + 10) * (n_classes if n_classes > 2 else 1)
+
+    @cached_property
+    def labels(self) -> NDArray[Any]:
+        return self.y if self.classes is None else self.classes[self.y]
+
+    def ideal_response(self, rows: Integers) -> Matrix:
+        """What a model that is always right would respond."""
+        y = self.y[rows, None]
+        return y if self.classes is None else (y == np.arange(len(self.classes))).astype(float)
+
+
+class Typing:
+    """Gives tables the columns of the first: floats and categories, without the constant ones."""
+
+    def __init__(self, frame: pd.DataFrame, types: Any) -> None:
+        self.typer = ColumnTyper(types).fit(frame)
+        self.orders = {
+            str(name): level_labels(column.cat.categories)
+            for name, column in frame.items()
+            if column.dtype == "category" and column.cat.ordered
+        }
+        typed = {name: (position, kind) for name, position, kind in self.typer.columns_}
+        varying = [name for name, (at, _) in typed.items() if _varies(frame.iloc[:, at])]
+        self.columns = varying or list(typed)
+
+    def transform(self, frame: pd.DataFrame) -> pd.DataFrame:
+        typed = self.typer.transform(frame)
+        columns: dict[str, Any] = {name: typed[name].to_numpy() for name in self.columns}
+        for name, cells in columns.items():
+            if cells.dtype != np.float64:
+                levels = dict.fromkeys([*self.orders.get(name, ()), *sorted(pd.unique(cells))])
+                columns[name] = pd.Categorical(cells, pd.Index(list(levels), dtype=object))
+        return pd.DataFrame(columns)
+
+
+def _varies(column: "pd.Series[Any]") -> bool:
+    return column.iloc[:100].nunique(dropna=False) > 1 or column.nunique(dropna=False) > 1
+
+
+def affordable_cv(problem: Problem, seconds: float | None) -> float:
+    """A number of folds, or the share of a holdout where they would leave no time to search."""
+    n_rows = len(problem.y)
+    if n_rows <= MAX_FOLDED_ROWS:
+        for n_folds, most in FOLDS_BY_WORK.items():
+            if seconds is None or problem.work <= most * seconds:
+                return n_folds
+    if n_rows < MIN_HOLDOUT_ROWS:
+        return min(FOLDS_BY_WORK)
+    return min(max(0.1, min(0.2, 2000 / n_rows)), MAX_VALIDATION_ROWS / n_rows)
+
+
+def make_folds(problem: Problem, cv: Any, groups: Any, seed: int) -> list[Fold]:
+    """The folds for a number of them, the share of a holdout, a splitter or a list of splits."""
+    n_rows, is_count = len(problem.y), isinstance(cv, Integral)
+    if isinstance(cv, Real) and not (float(cv) >= 2 if is_count else 0 < float(cv) < 1):
+        raise InputError(f"cv must be at least 2 folds, or a share between 0 and 1; got {cv}.")
+    if isinstance(cv, Real) and groups is None:
+        # Dealing out the rows in the order of their targets stratifies, however rare a class is.
+        shuffled = np.random.default_rng(seed).permutation(n_rows)
+        place = np.argsort(shuffled[np.argsort(problem.y[shuffled], kind="stable")])
+        if is_count:
+            n_folds = min(int(float(cv)), n_rows)
+            masks = [np.equal(place % n_folds, fold) for fold in range(n_folds)]
+        else:
+            size = np.clip(round(float(cv) * n_rows), 1, n_rows - 1)
+            masks = [np.isin(place, ((np.arange(size) + 0.5) * n_rows / size).astype(int))]
+        return [Fold(np.flatnonzero(~mask), np.flatnonzero(mask)) for mask in masks]
+    try:
+        if is_count:
+            cv = GroupKFold(min(cv, len(set(groups))), shuffle=True, random_state=seed)
+        elif isinstance(cv, Real):
+            cv = GroupShuffleSplit(1, test_size=cv, random_state=seed)
+        splits = check_cv(cv).split(problem.X, problem.labels, groups)
+        rows = np.arange(n_rows)
+        folds = [Fold(rows[train], rows[validation]) for train, validation in splits]
+    except (ValueError, IndexError) as error:
+        raise InputError(f"Cannot split the rows for validation: {error}") from error
+    if not folds or not all(len(part) for fold in folds for part in fold):
+        raise InputError("cv must give at least one split, with rows on both sides.")
+    return folds
