@@ -42,7 +42,7 @@ if hasattr(os, "register_at_fork"):
 
 def _take(wanted: object) -> Worker | None:
     for worker, (kind, timer) in list(_spares.items()):
-        if kind == wanted and _spares.pop(worker, None):
+        if kind == wanted and _spares.pop(worker, None) is not None:
             timer.cancel()
             return worker
     return None
