@@ -60,7 +60,7 @@ def test_a_prediction_is_a_weighted_mean_of_the_experts(untidy, experts, setting
     model = MetaBagsRegressor(experts, **{"n_trees": 20} | settings).fit(X, y)
     weights, each, found = model.expert_weights(X), model.expert_predictions(X), model.predict(X)
     assert weights.index.equals(X.index)
-    assert weights.min(axis=None) >= 0
+    assert weights.to_numpy().min() >= 0
     assert weights.sum(axis=1).to_numpy() == pytest.approx(1)
     assert (weights * each).sum(axis=1).to_numpy() == pytest.approx(found)
     assert ((each.min(axis=1) <= found) & (found <= each.max(axis=1))).all()

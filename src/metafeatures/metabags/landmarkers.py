@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from sklearn.linear_model import Lasso
+from sklearn.linear_model import Lasso, LinearRegression
 from sklearn.tree import DecisionTreeRegressor
 
 from metafeatures.arrays import Integers, Matrix, Vector
@@ -34,7 +34,9 @@ def predict_shifted(predict: Callable[[Matrix], Vector], X: Matrix, shifts: Matr
 
 class LassoLandmarker:
     def __init__(self, X: Matrix, y: Vector) -> None:
-        self.model = Lasso(alpha=0.01, tol=1e-3, max_iter=10_000).fit(X, y)
+        # On a constant target, the lasso's tolerance is 0, and it warns that it did not converge.
+        model = Lasso(alpha=0.01, tol=1e-3, max_iter=10_000) if np.ptp(y) else LinearRegression()
+        self.model = model.fit(X, y)
 
     def view(self, X: Matrix, shifts: Matrix) -> View:
         plain = row_dot(X, self.model.coef_) + self.model.intercept_
