@@ -4,19 +4,19 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, TransformerMixin, is_classifier, is_regressor
-from sklearn.utils.validation import _check_feature_names_in, check_array, check_is_fitted
+from sklearn.base import TransformerMixin, is_classifier, is_regressor
+from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
 from metafeatures.arrays import Matrix
-from metafeatures.dataset import ColumnType, Dataset, Task, as_frame
+from metafeatures.dataset import ColumnType, Dataset, Task
 from metafeatures.encoders.advice import advise
 from metafeatures.errors import InputError
 from metafeatures.learners import make_preprocessor
+from metafeatures.learners.estimator import RawTableEstimator, as_table
 
 
-class EncoderSelector(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class EncoderSelector(TransformerMixin, RawTableEstimator):  # type: ignore[misc]
     """Turns a raw table into numbers, with an encoder chosen for each categorical column.
 
     Numbers and dates come first in the output, median-filled and standardised. A gap is a level,
@@ -78,7 +78,7 @@ class EncoderSelector(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def fit_transform(self, X: Any, y: Any = None) -> Matrix:
         if y is None:
             raise InputError("EncoderSelector requires y to be passed, but the target y is None.")
-        frame, target = _table(X), y if hasattr(y, "dtype") else np.asarray(y, dtype=object)
+        frame, target = as_table(X), y if hasattr(y, "dtype") else np.asarray(y, dtype=object)
         types: dict[Any, ColumnType] = dict.fromkeys(self.overrides or {}, "categorical")
         types |= self.types or {}
         data = Dataset(frame, target, task=self._task(), types=types, seed=self.seed)
@@ -103,25 +103,12 @@ class EncoderSelector(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Any) -> Matrix:
         check_is_fitted(self)
-        return np.asarray(self.preprocessor_.transform(_table(X)), dtype=float)
+        return np.asarray(self.preprocessor_.transform(as_table(X)), dtype=float)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)
         _check_feature_names_in(self, input_features)
         return np.asarray(self.preprocessor_.get_feature_names_out(), dtype=object)
-
-    @property
-    def n_features_in_(self) -> int:
-        return int(self.preprocessor_.n_features_in_)
-
-    @property
-    def feature_names_in_(self) -> NDArray[np.object_]:
-        return np.asarray(self.preprocessor_.feature_names_in_)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = tags.target_tags.required = True
-        return tags
 
     def _task(self) -> Task | None:
         if self.task or not hasattr(self.learner, "__sklearn_tags__"):
@@ -129,9 +116,3 @@ class EncoderSelector(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if is_classifier(self.learner):
             return "classification"
         return "regression" if is_regressor(self.learner) else None
-
-
-def _table(X: Any) -> pd.DataFrame:
-    if not hasattr(X, "columns"):
-        X = check_array(X, dtype=None if hasattr(X, "dtype") else object, ensure_all_finite=False)
-    return as_frame(X)

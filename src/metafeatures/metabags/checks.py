@@ -1,14 +1,13 @@
-"""Refuse unusable settings, tables and targets, and say why."""
+"""Refuse unusable settings and targets, and say why."""
 
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils.validation import check_array, column_or_1d
+from sklearn.utils.validation import column_or_1d
 
 from metafeatures.arrays import Vector
-from metafeatures.dataset import as_frame
 from metafeatures.errors import InputError
 
 
@@ -24,12 +23,6 @@ def check_amount(name: str, value: Any, at_most: float = np.inf) -> None:
     if not (isinstance(value, Real) and 0 <= float(value) <= at_most and float(value) < np.inf):
         bounds = f"from 0 to {at_most:g}" if at_most < np.inf else "of 0 or more"
         raise InputError(f"{name} must be a number {bounds}, not {value!r}.")
-
-
-def as_table(X: Any) -> pd.DataFrame:
-    if not hasattr(X, "columns"):
-        X = check_array(X, dtype=None if hasattr(X, "dtype") else object, ensure_all_finite=False)
-    return as_frame(X)
 
 
 def as_target(y: Any, n_rows: int) -> Vector:

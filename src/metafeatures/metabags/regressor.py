@@ -11,10 +11,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from metafeatures.arrays import Matrix, Vector
 from metafeatures.errors import InputError
+from metafeatures.learners.estimator import RawTableEstimator, as_table
 from metafeatures.metabags.bag import Described, grow_bag
-from metafeatures.metabags.checks import as_table, as_target, check_amount, check_counts
+from metafeatures.metabags.checks import as_target, check_amount, check_counts
 from metafeatures.metabags.landmarkers import LANDMARKERS
-from metafeatures.metabags.transformer import RawTableEstimator, RowMetaFeatures
+from metafeatures.metabags.transformer import RowMetaFeatures
 
 BAG_SETTINGS = "n_trees", "max_samples", "min_leaf", "min_gain", "blend", "n_jobs", "seed"
 

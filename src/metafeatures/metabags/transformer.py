@@ -6,17 +6,17 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.model_selection import KFold, check_cv
-from sklearn.pipeline import Pipeline
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
 from metafeatures.arrays import Integers, Matrix, Vector
 from metafeatures.errors import InputError, unknown_name
 from metafeatures.learners import make_preprocessor
+from metafeatures.learners.estimator import RawTableEstimator, as_table
 from metafeatures.metabags.bag import Described
-from metafeatures.metabags.checks import as_table, as_target, check_amount, check_counts
+from metafeatures.metabags.checks import as_target, check_amount, check_counts
 from metafeatures.metabags.experts import default_experts, named_experts
 from metafeatures.metabags.landmarkers import LANDMARKERS
 from metafeatures.metabags.panel import MetaFeature, Panel, Shifts
@@ -24,25 +24,6 @@ from metafeatures.metabags.rowwise import blocks
 
 MIN_ROWS = 5
 _BLOCK_CELLS = 2**21
-
-
-class RawTableEstimator(BaseEstimator):  # type: ignore[misc]
-    """An estimator whose `preprocessor_` checks and encodes its tables."""
-
-    preprocessor_: Pipeline
-
-    @property
-    def n_features_in_(self) -> int:
-        return int(self.preprocessor_.n_features_in_)
-
-    @property
-    def feature_names_in_(self) -> NDArray[np.object_]:
-        return np.asarray(self.preprocessor_.feature_names_in_)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = tags.target_tags.required = True
-        return tags
 
 
 class RowMetaFeatures(TransformerMixin, RawTableEstimator):  # type: ignore[misc]
