@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder, TargetEncoder
+from sklearn.tree import DecisionTreeClassifier
 
 from metafeatures.errors import InputError
 from metafeatures.learners import ColumnTyper, make_preprocessor
@@ -102,3 +104,11 @@ def test_bad_tables_are_refused():
         ColumnTyper().fit(X[["a", "a"]])
     with pytest.raises(InputError, match="No column to learn from"):
         ColumnTyper().fit(X * np.nan)
+
+
+def test_one_wild_value_does_not_hide_its_column_from_a_tree():
+    x = np.random.default_rng(0).normal(size=500)
+    y = x > 0
+    x[0], y[0] = 1e12, True
+    tree = make_pipeline(make_preprocessor(), DecisionTreeClassifier(max_depth=1))
+    assert tree.fit(x[:, None], y).score(x[:, None], y) > 0.99

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin, clone
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -18,6 +18,7 @@ from metafeatures.errors import InputError
 
 MAX_LEVELS = 16
 MISSING_LEVEL = "<missing>"
+WILD_WIDTHS = 1e6
 
 
 class ColumnTyper(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -60,6 +61,22 @@ class ColumnTyper(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return np.array([name for name, _, _ in self.columns_], dtype=object)
 
 
+class WildValueClipper(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Pulls in values that lie `WILD_WIDTHS` times the central 90% of their column beyond it.
+
+    Standardised beside one, the other values are equal to a tree, which works in single precision.
+    """
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        low, high = np.quantile(validate_data(self, X), [0.05, 0.95], axis=0)
+        reach = np.where(high > low, WILD_WIDTHS * (high - low), np.inf)
+        self.bounds_ = low - reach, high + reach
+        return self
+
+    def transform(self, X: Any) -> NDArray[np.float64]:
+        return np.asarray(np.clip(np.asarray(X), *self.bounds_))
+
+
 def check_columns(estimator: Any, frame: pd.DataFrame, *, reset: bool) -> None:
     """Record the table's columns on the estimator, or hold the table to those recorded."""
     mixed_names = frame.columns.inferred_type.startswith("mixed")
@@ -80,6 +97,7 @@ def make_preprocessor(encoder: Any = None) -> Pipeline:
         )
     numbers = make_pipeline(
         SimpleImputer(strategy="median", add_indicator=True),
+        WildValueClipper(),
         StandardScaler(),
     )
     return Pipeline([("types", ColumnTyper()), ("columns", by_column_type(numbers, encoder))])
