@@ -9,11 +9,13 @@ from contextlib import redirect_stderr, redirect_stdout
 from functools import cached_property, partial
 from io import StringIO
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from pymfe.mfe import MFE
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import StackingRegressor
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler, TargetEncoder
@@ -22,11 +24,12 @@ from tables import Shape
 from timing import Call
 
 import metafeatures as mf
-from metafeatures import encoders, files, validation
+from metafeatures import encoders, files, metabags, validation
 from metafeatures.cli import main
+from metafeatures.learners import with_preprocessing
 from metafeatures.metadataset import BuildOptions
 
-RESAMPLES = 4
+RESAMPLES, TRIALS = 4, 3
 
 
 class Input:
@@ -98,6 +101,32 @@ def by_pymfe(groups: str, method: str = "extract", **arguments: object) -> Prepa
     return prepare
 
 
+def few_rows(n_rows: int) -> int:
+    """What a model is fitted to: 5,000 rows of the tall table, and up to 1,000 of the others."""
+    return min(n_rows, max(1000, n_rows // 20))
+
+
+def fitting(
+    make: Callable[[int], Any], target: str = "quantity", rows: Callable[[int], int] = few_rows
+) -> Prepare:
+    """Fit a model, made for its number of rows, and predict 100 rows."""
+
+    def prepare(t: Input) -> Call:
+        n_rows = rows(len(t.X))
+        X, y = t.X[:n_rows], getattr(t, target)[:n_rows]
+        return lambda: make(n_rows).fit(X, y).predict(X[:100])
+
+    return prepare
+
+
+def stacking(n_rows: int) -> Any:
+    return with_preprocessing(StackingRegressor(list(metabags.default_experts(n_rows).items())))
+
+
+def expert(kind: type) -> Prepare:
+    return fitting(lambda _: with_preprocessing(kind()))
+
+
 def build_advisor(tables: list) -> mf.Advisor:
     return mf.Advisor.build(tables, learners=LEARNERS, options=BuildOptions(progress=False))
 
@@ -136,6 +165,7 @@ def by_scikit_learn(encoder: object, n_numeric: int | None, n_text: int | None) 
     return prepare
 
 
+SEARCH = {"max_trials": TRIALS, "n_jobs": 1}
 LEARNERS = ["logistic", "tree"]
 ON_TABLES: dict[str, Prepare] = {
     "read_table": lambda t: partial(files.read_table, t.file),
@@ -168,8 +198,15 @@ ON_TABLES: dict[str, Prepare] = {
     "stream_select": lambda t: partial(
         validation.stream_select, dict(t.numbers.items()), t.quantity
     ),
+    "AutoMLClassifier": fitting(lambda _: mf.AutoMLClassifier(**SEARCH), "y"),
+    "AutoMLRegressor": fitting(lambda _: mf.AutoMLRegressor(**SEARCH)),
+    "MetaBagsRegressor": fitting(lambda _: mf.MetaBagsRegressor()),
+    "MARSRegressor": expert(metabags.MARSRegressor),
+    "ProjectionPursuitRegressor": expert(metabags.ProjectionPursuitRegressor),
+    "SupportVectorRegressor": expert(metabags.SupportVectorRegressor),
 }
 ONCE: dict[str, Prepare] = {
+    "RowMetaFeatures": lambda t: partial(metabags.RowMetaFeatures().fit_transform, t.X, t.quantity),
     "load_example": lambda t: mf.load_example,
     "output_names": lambda t: partial(mf.output_names, "all"),
     "encoder_rules": lambda t: encoders.encoder_rules,
@@ -193,6 +230,7 @@ PEERS: dict[str, tuple[str, Prepare]] = {
         "pymfe, from a model",
         lambda t: partial(MFE("model-based").extract_from_model, t.tree),
     ),
+    "MetaBagsRegressor": ("StackingRegressor", fitting(stacking)),
     "EncoderSelector": ("TargetEncoder", by_scikit_learn(TargetEncoder(), None, None)),
     "FeaturePipeline of 5 Feature": (
         "ColumnTransformer",

@@ -5,7 +5,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from calls import LEARNERS, Input, Prepare
+from calls import LEARNERS, TRIALS, Input, Prepare
 from timing import Call
 
 CHECKOUT = Path(__file__).parents[1]
@@ -75,10 +75,11 @@ ONCE: dict[str, Prepare] = {
     "describe": plain("describe", "n1"),
     "new": plain("new", "cheap"),
     "ledger --verify": plain("ledger", "--verify"),
-    "prune": plain("prune"),
+    "prune": lambda t: partial(run, CHECKOUT, "prune"),
     "found, the catalogue": plain("found", "--ledger", "scratch.jsonl"),
     "site": lambda t: partial(run, CHECKOUT, "site", t.scratch()),
     "build-advisor, 12 tables": build_advisor,
+    "automl": on_file("automl", "--max-trials", str(TRIALS), "--jobs", "1"),
     "check, a measure": check_measure,
     "check, a feature": in_project("check", "first.py"),
     "record, a feature": in_project("record", "first.py"),

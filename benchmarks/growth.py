@@ -10,6 +10,8 @@ from typing import NamedTuple
 import calls
 from tables import Shape
 
+from metafeatures import MetaBagsRegressor
+
 USUAL = Shape(rows=2_000, numeric=12, text=4, classes=4, levels=8)
 TENFOLD = {
     "Rows": USUAL._replace(rows=10 * USUAL.rows),
@@ -17,6 +19,7 @@ TENFOLD = {
     "Classes": USUAL._replace(classes=10 * USUAL.classes),
     "Levels": USUAL._replace(levels=10 * USUAL.levels),
 }
+METABAGS = calls.fitting(lambda _: MetaBagsRegressor(), rows=lambda n_rows: n_rows // 10)
 POWERS = {"": 1, "²": 2, "³": 3}
 
 
@@ -59,6 +62,7 @@ NEEDS = dict(
         call("predict_encoder_scores", "n log d + n d² + d³", "n d + d²"),
         call("FeaturePipeline of 5 Feature", "n v", "n v"),
         call("select_features", "n log k + n v²", "n k + n v"),
+        ("MetaBagsRegressor, a tenth of the rows", Need(METABAGS, "n² w + n w²", "n² + n w + w²")),
         call("added_value", "n log d + n d²", "n d"),
         call("stream_select", "n log d", "n d"),
     ]

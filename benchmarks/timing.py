@@ -7,6 +7,8 @@ import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 
+import psutil
+
 Call = Callable[[], object]
 
 
@@ -14,6 +16,12 @@ def cpu_seconds() -> float:
     """The CPU time of this process, and of its children that have ended."""
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def cpu_seconds_with_idle_workers() -> float:
+    """With the children that still live, too. It is coarser, and slow to read."""
+    living = psutil.Process().children(recursive=True)
+    return cpu_seconds() + sum(sum(child.cpu_times()[:4]) for child in living)
 
 
 def best_time(call: Call, budget: float = 1.0, clock: Callable[[], float] = cpu_seconds) -> float:

@@ -22,10 +22,10 @@ import commands
 import growth
 from tables import Shape
 from tabulate import tabulate
-from timing import best_time, peak_allocation
+from timing import best_time, cpu_seconds, cpu_seconds_with_idle_workers, peak_allocation
 
 import metafeatures as mf
-from metafeatures import cli, encoders, validation
+from metafeatures import cli, encoders, metabags, validation
 from metafeatures.running import ResultStore, Worker, result_key
 
 SHAPES = {
@@ -37,8 +37,9 @@ SHAPES = {
     "Gaps": Shape(5_000, 16, 4, gaps=0.4),
     "Repeats": Shape(5_000, 10, 2, distinct_rows=40),
 }
-WARM_UP = Shape(100, 6, 2)
-REPEAT_SECONDS, PEER_SECONDS, MEMORY_LIMIT = 0.2, 5, 6 * 10**9
+WARM_UP = Shape(600, 6, 2)
+REPEAT_SECONDS, MEMORY_LIMIT = 0.2, 6 * 10**9
+MOST_SECONDS = {"calls": 20, "peers": 5}
 TOLERANCE = 1.5  # A table that outgrows the processor's caches costs more for each cell.
 PREPARERS = {
     "calls": calls.ON_TABLES | calls.ONCE,
@@ -47,7 +48,7 @@ PREPARERS = {
     "peers": dict(calls.PEERS.values()),
 }
 NO_WORK = {"InputError", "MeasureError", "Undefined", "Vector", "ReadOptions"}
-NO_WORK |= {"AddedValue", "Investing", "Selection"}
+NO_WORK |= {"AddedValue", "Investing", "Selection", "default_experts"}
 
 
 class Job(NamedTuple):
@@ -89,12 +90,12 @@ def measure(job: Job) -> dict[str, Any]:
     if job.part == "commands":
         return {"time": best_time(call, 0)}
     warm_up(job.part, job.label)
-    if job.part == "peers":
-        with cpu_limit(PEER_SECONDS):
-            return {"time": best_time(call, REPEAT_SECONDS)}
-        return {"time": f"over {PEER_SECONDS}"}
-    time = best_time(call, REPEAT_SECONDS)
-    return {"time": time, "memory": peak_allocation(call) if job.part == "growth" else None}
+    if job.part == "growth":
+        return {"time": best_time(call, REPEAT_SECONDS), "memory": peak_allocation(call)}
+    clock = cpu_seconds_with_idle_workers if job.label.startswith("AutoML") else cpu_seconds
+    with cpu_limit(MOST_SECONDS[job.part]):
+        return {"time": best_time(call, REPEAT_SECONDS, clock)}
+    return {"time": f"over {MOST_SECONDS[job.part]}"}
 
 
 class Bench(NamedTuple):
@@ -164,8 +165,8 @@ def untimed_names() -> list[str]:
     def covered(part: str) -> set[str]:
         return set(re.findall(r"[\w-]+", " ".join(PREPARERS[part])))
 
-    public = {*mf.__all__, *validation.__all__, *encoders.__all__} - NO_WORK
-    names = {name for name, _, _ in cli._commands()} - commands.NOT_TIMED.keys()
+    public = {*mf.__all__, *validation.__all__, *encoders.__all__, *metabags.__all__} - NO_WORK
+    names = {name for name, *_ in cli._commands()} - commands.NOT_TIMED.keys()
     return sorted((public - covered("calls")) | (names - covered("commands")))
 
 
