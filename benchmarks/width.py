@@ -7,22 +7,16 @@ best of the repeats that fit in a fifth of a second. With `--store`, a stopped r
 """
 
 import argparse
-import functools
 import re
-import signal
-import sys
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import calls
 import commands
 import growth
+from jobs import PREPARERS, Job, measure
 from tables import Shape
 from tabulate import tabulate
-from timing import best_time, cpu_seconds, cpu_seconds_with_idle_workers, peak_allocation
 
 import metafeatures as mf
 from metafeatures import cli, encoders, metabags, validation
@@ -37,65 +31,10 @@ SHAPES = {
     "Gaps": Shape(5_000, 16, 4, gaps=0.4),
     "Repeats": Shape(5_000, 10, 2, distinct_rows=40),
 }
-WARM_UP = Shape(600, 6, 2)
-REPEAT_SECONDS, MEMORY_LIMIT = 0.2, 6 * 10**9
-MOST_SECONDS = {"calls": 20, "peers": 5}
+MEMORY_LIMIT = 6 * 10**9
 TOLERANCE = 1.5  # A table that outgrows the processor's caches costs more for each cell.
-PREPARERS = {
-    "calls": calls.ON_TABLES | calls.ONCE,
-    "commands": commands.ON_TABLES | commands.ONCE,
-    "growth": {label: need.prepare for label, need in growth.NEEDS.items()},
-    "peers": dict(calls.PEERS.values()),
-}
 NO_WORK = {"InputError", "MeasureError", "Undefined", "Vector", "ReadOptions"}
 NO_WORK |= {"AddedValue", "Investing", "Selection", "default_experts"}
-
-
-class Job(NamedTuple):
-    part: str
-    label: str
-    shape: Shape
-    seed: int
-
-
-class OutOfTime(BaseException):
-    """No `Exception`, which a peer might catch."""
-
-
-@contextmanager
-def cpu_limit(seconds: float) -> Iterator[None]:
-    def stop(*_: object) -> None:
-        raise OutOfTime
-
-    signal.signal(signal.SIGPROF, stop)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
-    try:
-        with suppress(OutOfTime):
-            yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-
-
-make_input = functools.cache(calls.Input)
-
-
-@functools.cache
-def warm_up(part: str, label: str) -> None:
-    PREPARERS[part][label](make_input(WARM_UP, 0))()
-
-
-def measure(job: Job) -> dict[str, Any]:
-    warnings.simplefilter("ignore")
-    call = PREPARERS[job.part][job.label](make_input(job.shape, job.seed))
-    if job.part == "commands":
-        return {"time": best_time(call, 0)}
-    warm_up(job.part, job.label)
-    if job.part == "growth":
-        return {"time": best_time(call, REPEAT_SECONDS), "memory": peak_allocation(call)}
-    clock = cpu_seconds_with_idle_workers if job.label.startswith("AutoML") else cpu_seconds
-    with cpu_limit(MOST_SECONDS[job.part]):
-        return {"time": best_time(call, REPEAT_SECONDS, clock)}
-    return {"time": f"over {MOST_SECONDS[job.part]}"}
 
 
 class Bench(NamedTuple):
@@ -109,8 +48,7 @@ class Bench(NamedTuple):
         if not (found := self.store.get([key := result_key(*job)])):
             outcome = self.worker.call(measure, job)
             if outcome.failure:
-                print(f"{job}: {outcome.failure.traceback or outcome.failure}", file=sys.stderr)
-                return {"time": f"fails ({outcome.failure.kind})"}
+                raise SystemExit(f"{job}: {outcome.failure.traceback or outcome.failure}")
             self.store.put(found := {key: outcome.value})
         return found[key]
 
