@@ -13,6 +13,7 @@ from sklearn.svm import LinearSVC
 import metafeatures as mf
 from metafeatures import Dataset, InputError, Undefined
 from metafeatures.catalogue.registry import groups, load_measure
+from metafeatures.shared.separability import svm
 
 GROUPS = ["clustering", "concept", "complexity"]
 
@@ -167,7 +168,9 @@ def test_t1_matches_its_definition(table, by, reference):
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize(("seed", "max_iter"), [(0, 100_000), (11, 100_000), (3, 4)])
-def test_linear_measures_match_scikit_learn(table, seed, max_iter):
+@pytest.mark.parametrize("min_sparse_columns", [1, 1000])
+def test_linear_measures_match_scikit_learn(table, seed, max_iter, min_sparse_columns, monkeypatch):
+    monkeypatch.setattr(svm, "MIN_SPARSE_COLUMNS", min_sparse_columns)
     expected = []
     for number, (X, y) in enumerate(pairs(*table), start=1):
         X = scale(X)

@@ -195,7 +195,7 @@ def _select(
             strays[uint64(n_left + n_right)] = position
             n_right += _before(keys, rows, position, start)
         for stray in range(n_left):
-            _swap(keys, rows, np.int64(strays[stray]), np.int64(strays[uint64(n_left + stray)]))
+            _swap(keys, rows, strays[stray], strays[uint64(n_left + stray)])
         start, end = (low, end) if low <= wanted else (start, low)
     for unsorted in range(start + 1, end):
         for position in range(unsorted, start, -1):

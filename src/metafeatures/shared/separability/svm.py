@@ -27,7 +27,7 @@ STATE_SIZE = 624
 """The words in a Mersenne Twister's state."""
 LOW_BITS = 0xFFFFFFFF
 THREADED_CELLS = 5_000
-SPARSE_SHARE, MIN_SPARSE_COLUMNS = 1 / 8, 32
+SPARSE_SHARE, MIN_SPARSE_COLUMNS = 1 / 8, 100
 
 
 class Sparse(NamedTuple):
