@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import calls
 import commands
 import growth
+import numpy as np
 from jobs import PREPARERS, Job, measure
 from tables import Shape
 from tabulate import tabulate
@@ -85,7 +86,9 @@ class Bench(NamedTuple):
 
 
 def shown(value: float | str) -> str:
-    return value if isinstance(value, str) else f"{float(f'{value:.2g}'):g}"
+    if isinstance(value, str):
+        return value
+    return np.format_float_positional(value, precision=2, fractional=False, trim="-")
 
 
 def quoted(label: str) -> str:
