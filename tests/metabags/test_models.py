@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from sklearn.datasets import make_friedman1
+from sklearn.linear_model import Ridge
 from sklearn.preprocessing import scale
 from sklearn.svm import SVR
 from sklearn.utils.estimator_checks import check_estimator
@@ -12,6 +13,7 @@ from metafeatures.metabags import (
     ProjectionPursuitRegressor,
     SupportVectorRegressor,
     mars,
+    pursuit,
 )
 
 MODELS = [MARSRegressor(), ProjectionPursuitRegressor(2, n_fits=1), SupportVectorRegressor()]
@@ -114,3 +116,13 @@ def test_rows_beyond_the_sample_still_help():
     assert len(many.dual_coef_) <= 150
     assert 1 - many.score(X[2000:], y[2000:]) < 0.7 * (1 - few.score(X[2000:], y[2000:]))
     assert many.fit(X, 0 * y).predict(X[:1]) == [0]
+
+
+@pytest.mark.parametrize("shape", [(30, 8), (8, 30)])
+def test_pursuit_starts_from_ridge_and_from_the_principal_hessian_direction(shape):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=shape), rng.normal(size=shape[0])
+    straight, curved = pursuit._starts(X, y)
+    assert straight == pytest.approx(Ridge(0.01 * len(y), fit_intercept=False).fit(X, y).coef_)
+    leading = np.linalg.svd(X.T @ np.diag(y - y.mean()) @ X)[0][:, 0]
+    assert abs(curved @ leading) == pytest.approx(1)

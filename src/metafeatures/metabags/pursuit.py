@@ -99,8 +99,15 @@ def _search(X: Matrix, y: Vector, X_held: Matrix, y_held: Vector, max_terms: int
 
 def _starts(X: Matrix, y: Vector) -> list[Vector]:
     """The direction of least squares, and for a symmetric shape that of the most curvature."""
+    return [_ridge(X, y, 0.01 * len(y)), _most_curved(X, y)]
+
+
+def _most_curved(X: Matrix, y: Vector) -> Vector:
+    if X.shape[1] > len(X):  # The answer lies in the span of the rows, which is the smaller space.
+        span, coordinates = np.linalg.qr(X.T)
+        return np.asarray(span @ _most_curved(coordinates.T, y))
     curvatures, axes = np.linalg.eigh((X.T * (y - y.mean())) @ X)
-    return [_ridge(X, y, 0.01 * len(y)), axes[:, np.abs(curvatures).argmax()]]
+    return np.asarray(axes[:, np.abs(curvatures).argmax()])
 
 
 def _backfit(terms: list[Term], X: Matrix, y: Vector, n_rounds: int) -> list[Term]:
@@ -156,6 +163,8 @@ def _basis(projection: Vector, edges: Vector) -> Matrix:
 
 
 def _ridge(X: Matrix, y: Vector, penalty: float) -> Vector:
+    if X.shape[1] > len(X):  # The dual form gives the same answer from a smaller system.
+        return np.asarray(X.T @ np.linalg.solve(X @ X.T + penalty * np.eye(len(X)), y), dtype=float)
     return np.asarray(np.linalg.solve(X.T @ X + penalty * np.eye(X.shape[1]), X.T @ y), dtype=float)
 
 
