@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import pickle
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cached_property, lru_cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import cloudpickle
 import numpy as np
 
 from metafeatures.batch.sources import Source
@@ -17,7 +15,7 @@ from metafeatures.catalogue import Contribution
 from metafeatures.extraction.engine import Results, add_ranks, run_plan
 from metafeatures.extraction.plan import Plan, Step
 from metafeatures.extraction.single import as_series
-from metafeatures.running import ResultStore, result_key, run_tasks
+from metafeatures.running import Resident, ResultStore, result_key, run_tasks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,22 +42,6 @@ class _Job(NamedTuple):
     position: int
     source: Source | None
     measures: list[str]
-
-
-class _Parcel(dict[str, Step]):
-    """Steps that are pickled once for all the jobs, and unpickled once in each worker."""
-
-    @cached_property
-    def _pickled(self) -> bytes:
-        return bytes(cloudpickle.dumps(dict(self)))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self._pickled,)
-
-
-@lru_cache(maxsize=1)
-def _unpickle(steps: bytes) -> Any:
-    return pickle.loads(steps)
 
 
 def compute_rows(
@@ -125,7 +107,7 @@ def _run(
     if workers is None:
         yield from ((job.position, _compute(plan.steps, job), None) for job in jobs)
         return
-    compute = partial(_compute, _Parcel(plan.steps))
+    compute = Resident.of(partial(_compute, plan.steps))
     with closing(run_tasks(compute, jobs, **workers)) as outcomes:
         for outcome in outcomes:
             error = str(outcome.failure).removeprefix("InputError: ") if outcome.failure else None
