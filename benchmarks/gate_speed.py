@@ -1,13 +1,10 @@
-"""The gate's CPU time: a check, a stream and a large test.
+"""The gate's CPU time: a stream and a large test.
 
 Usage: OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/gate_speed.py
 """
 
 import os
 import resource
-import subprocess
-import sys
-import tempfile
 from contextlib import contextmanager
 
 import numpy as np
@@ -19,24 +16,13 @@ rng = np.random.default_rng(0)
 
 @contextmanager
 def timed(label):
-    """CPU time includes child processes."""
     before = os.times()
     yield
     spent = np.subtract(os.times(), before)
     print(f"{label}: {spent[:4].sum():.1f} s of CPU, {spent[4]:.1f} s of wall time")
 
 
-def command(*arguments, folder):
-    line = [sys.executable, "-m", "metafeatures", *arguments]
-    return subprocess.run(line, cwd=folder, capture_output=True, text=True).stdout
-
-
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-        command("new", "cheap", folder=folder)
-        with timed("check of a cheap measure"):
-            assert "held-out" in command("check", "cheap.py", folder=folder)
-
     blocks = rng.normal(size=(300, 3000, 6))
     y = blocks[::8, :, 0].sum(axis=0) + rng.normal(size=3000)
     with timed("stream_select, 300 six-column candidates (38 real), 3,000 rows"):
