@@ -17,7 +17,6 @@ from metafeatures.automl.archive import Archive, Trial
 from metafeatures.automl.budget import Budget
 from metafeatures.automl.ensemble import blend
 from metafeatures.automl.evaluation import Evaluator
-from metafeatures.automl.inputs import as_table, as_target
 from metafeatures.automl.metric import Metric
 from metafeatures.automl.openings import opening_trials
 from metafeatures.automl.problem import Problem, Typing, affordable_cv, make_folds
@@ -25,8 +24,10 @@ from metafeatures.automl.schedule import Schedule
 from metafeatures.automl.search import Search
 from metafeatures.automl.settings import PRESETS, check_parameters, make_space
 from metafeatures.automl.space import Configuration, Space
+from metafeatures.automl.target import as_target
 from metafeatures.dataset import ColumnType, Task
 from metafeatures.errors import InputError
+from metafeatures.learners.estimator import as_table
 from metafeatures.learners.preprocessing import check_columns
 from metafeatures.running.runner import worker_count
 

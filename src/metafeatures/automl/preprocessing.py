@@ -24,7 +24,7 @@ from metafeatures.automl.models.base import seeded
 from metafeatures.dataset import Dataset, Task
 from metafeatures.encoders.columns import ColumnEncoders
 from metafeatures.encoders.names import ADVISED, TWO_LEVELS, check_name
-from metafeatures.learners.preprocessing import MAX_LEVELS, by_column_type
+from metafeatures.learners.preprocessing import MAX_LEVELS, WildValueClipper, by_column_type
 
 CHOICES = {
     "imputation": ("median", "mean", "histogram", "none"),
@@ -79,7 +79,8 @@ def built_in_steps(
     pca = settings.get("pca")
     imputation = "median" if pca and chosen["imputation"] == "none" else chosen["imputation"]
     scaling = "standard" if pca and chosen["scaling"] == "none" else chosen["scaling"]
-    numbers = make_pipeline(_imputer(imputation), *_scalers(scaling, len(X), seed))
+    clippers = [] if "none" in (imputation, scaling) else [WildValueClipper()]
+    numbers = make_pipeline(_imputer(imputation), *clippers, *_scalers(scaling, len(X), seed))
     encoder = _encoder(chosen["encoding"], settings.get("family"), X, y, task, seed)
     if chosen["new_levels"] == "sampled":
         steps = [by_column_type(numbers, make_pipeline(LevelSampler(), encoder))]

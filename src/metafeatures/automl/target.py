@@ -1,23 +1,15 @@
-"""Accept tables and targets as scikit-learn does, and whatever else `Dataset` takes."""
+"""Read the target as `Dataset` does, with classes and errors as scikit-learn expects them."""
 
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from sklearn.utils.validation import check_array, column_or_1d
+from sklearn.utils.validation import column_or_1d
 
 from metafeatures.arrays import Mask
-from metafeatures.dataset import Task, as_frame
+from metafeatures.dataset import Task
 from metafeatures.dataset.target import read_target
 from metafeatures.errors import InputError
-
-
-def as_table(X: Any) -> pd.DataFrame:
-    if hasattr(X, "columns"):
-        return as_frame(X)
-    cells = check_array(X, dtype=None if hasattr(X, "dtype") else object, ensure_all_finite=False)
-    return as_frame(cells).infer_objects()
 
 
 def as_target(y: Any, task: Task, n_rows: int) -> tuple[Mask, NDArray[Any], NDArray[Any] | None]:
