@@ -63,7 +63,7 @@ def test_a_seed_and_a_trial_count_reproduce_with_any_number_of_workers(orchard, 
 def test_a_score_is_that_of_scikit_learns_own_cross_validation(orchard, quick):
     X, y = orchard[0][["age", "girth_cm"]], orchard[1]
     tree, cv = DecisionTreeClassifier(max_depth=3, random_state=0), KFold(4)
-    metric = make_scorer(f1_score, labels=["prime"], average="macro")
+    metric = make_scorer(f1_score, labels=["prime"], average="macro", pos_label=None)
     model = quick(learners=tree, preprocessing="none", cv=cv, metric=metric, ensemble_size=1)
     model.fit(X, y)
     expected = f1_score(y == "prime", cross_val_predict(tree, X, y, cv=cv) == "prime")
@@ -83,6 +83,24 @@ def test_a_large_offset_loses_nothing(quick):
     x = np.random.default_rng(0).normal(size=(200, 1))
     model = quick(AutoMLRegressor, learners=["forest", "boosting"]).fit(x + 1e9, x[:, 0] + 1e9)
     assert np.median(np.abs(model.predict(x + 1e9) - 1e9 - x[:, 0])) < 0.1
+
+
+@pytest.mark.parametrize("learner", ["forest", "boosting"])
+def test_one_wild_cell_does_not_hide_its_column(quick, learner):
+    x = np.random.default_rng(0).normal(size=(200, 1))
+    y, x[0] = x[:, 0] > 0, 1e12
+    assert quick(learners=[learner], max_trials=1).fit(x, y).score(x, y) > 0.95
+
+
+def test_with_a_runtime_each_learner_comes_early_and_large_tables_start_small(quick, monkeypatch):
+    monkeypatch.setattr("metafeatures.automl.schedule.FIRST_ROWS", 250)
+    X = np.random.default_rng(0).normal(size=(3000, 2))
+    small = {"boosting__rounds": [5], "network__rounds": [1], "forest__n_estimators": [2]}
+    small |= {"gaussian_process__max_rows": [50]}
+    archive = quick(runtime=1000, max_trials=9, search_space=small).fit(X, X[:, 0] > 0).archive_
+    assert list(archive["share"][1:3]) == [250 / 2100, 1]
+    assert archive["learner"][1:8].nunique() == 5
+    assert set(archive["status"]) == {"ok"}
 
 
 def test_levels_that_say_nothing_do_not_leak_the_target(quick):
