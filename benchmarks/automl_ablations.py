@@ -1,6 +1,6 @@
 """What each part of the default adds, on the development tables.
 
-    python benchmarks/automl_ablations.py [parts] [warm-start] [advice]
+    python benchmarks/automl_ablations.py [parts] [search] [warm-start] [advice]
 
 Each candidate configuration is fitted once to the folds of each table, cut to 2,000 training rows,
 and once to all those rows. The variants are then replayed from the stored predictions.
@@ -15,6 +15,8 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from automl_candidates import candidates
+from automl_systems import ours
+from automl_systems import score as score_model
 from automl_tables import FOLDER, read, tables
 from cloudpickle import loads
 from scipy.stats import rankdata
@@ -32,7 +34,7 @@ from metafeatures.automl.space import prefixed
 from metafeatures.running import result_key
 from metafeatures.validation.reference import load_reference
 
-MAX_ROWS = 2000
+MAX_ROWS, SEARCH_SECONDS = 2000, 20
 
 
 class FixedRounds(Boosting):
@@ -93,6 +95,9 @@ class Replay:
             return np.mean(response.argmax(axis=1) == ideal.argmax(axis=1))
         return np.sqrt(np.mean((response - ideal) ** 2))
 
+    def gain(self, score, usual):
+        return round(100 * (1 - score / usual if self.kind == "regression" else score - usual), 6)
+
     def error(self, configuration):
         return np.square(self.predictions(configuration)["validation"] - self.ideal).sum()
 
@@ -143,8 +148,23 @@ def parts(replays, configurations):
         usual = replay.score(replay.ensemble(configurations), replay.truth)
         for label, (pool, settings) in variants.items():
             score = replay.score(replay.ensemble(pool, **settings), replay.truth)
-            gain = 1 - score / usual if replay.kind == "regression" else score - usual
-            gains[label][replay.kind, replay.name] = round(100 * gain, 6)
+            gains[label][replay.kind, replay.name] = replay.gain(score, usual)
+    return summarise(gains)
+
+
+def search(replays, configurations):
+    """The portfolio alone, against a real search on the same folds. Large tables are left out."""
+    gains = {}
+    for replay in (replay for replay in replays if len(replay.y) < MAX_ROWS):
+        model = ours(replay.kind, SEARCH_SECONDS, cv=len(replay.folds), progress=False)
+        usual = score_model(model.fit(replay.X, replay.y), replay.kind, *read(replay.name, "test"))
+        score = replay.score(replay.ensemble(configurations), replay.truth)
+        gains[replay.kind, replay.name] = replay.gain(score, usual)
+        print(replay.name, len(model.archive_), score, usual, file=sys.stderr)
+    return summarise({"no Hyperband": gains})
+
+
+def summarise(gains):
     gains = pd.DataFrame(gains)
     summary = {
         "better": (gains > 0).sum(),
@@ -208,10 +228,15 @@ def encoder_advice(configurations):
 
 
 def main():
-    wanted, configurations = sys.argv[1:] or ["parts", "warm-start", "advice"], list(candidates())
+    wanted, configurations = (
+        sys.argv[1:] or ["parts", "search", "warm-start", "advice"],
+        list(candidates()),
+    )
     replays = [Replay(name, kind) for name, kind in tables("development")["kind"].items()]
     if "parts" in wanted:
         print(parts(replays, configurations).round(2).to_markdown(), "\n")
+    if "search" in wanted:
+        print(search(replays, configurations).round(2).to_markdown(), "\n")
     if "warm-start" in wanted:
         print(warm_start(replays, configurations).round(3).to_markdown(index=False), "\n")
     if "advice" in wanted:
