@@ -5,6 +5,8 @@ import inspect
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
+from packaging.version import Version
 from pymfe.mfe import MFE as PEER
 from sklearn.tree import DecisionTreeClassifier
 
@@ -86,7 +88,11 @@ def test_arguments_of_fit(arguments):
 )
 def test_arguments_of_the_constructor(settings):
     groups = ["landmarking", "model-based"]
-    assert_same(*both(lambda m: m.fit(X, Y).extract(), groups=groups, **settings))
+    features = set(MFE.valid_metafeatures(groups))
+    if Version(sklearn.__version__) < Version("1.9"):  # It divided the covariance differently.
+        features.remove("linear_discr")
+    settings = {"groups": groups, "features": sorted(features), **settings}
+    assert_same(*both(lambda m: m.fit(X, Y).extract(), **settings))
 
 
 def test_arguments_of_extract_reach_the_measure_and_the_summary_but_not_its_twin():

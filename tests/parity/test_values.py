@@ -57,9 +57,6 @@ ITERATED = {"can_cor", "w_lambda", "p_trace", "lh_trace", "roy_root"}
 GRAPH, SPHERES = {"density", "cls_coef", "hubs"}, {"t1"}
 TRIGGERED = {
     "iris": GRAPH,  # A repeated row, and tied distances.
-    "wine": SPHERES,  # Spheres that cover equally many rows.
-    "skewed": SPHERES,
-    "many levels": SPHERES,
     "categorical": GRAPH | SPHERES | {"n1", "n3"},  # Repeated rows, and ties everywhere.
 }
 
@@ -68,7 +65,8 @@ TRIGGERED = {
 def raw_values(table):
     X, y = TABLES[table]()
     extractors = (kind(groups="all", summary=None, random_state=7) for kind in (MFE, PEER))
-    return [dict(zip(*mfe.fit(X, y).extract(), strict=True)) for mfe in extractors]
+    by_radius = {"agglomeration_metric": "radius"}  # The default has a test of its own.
+    return [dict(zip(*mfe.fit(X, y).extract(t1=by_radius), strict=True)) for mfe in extractors]
 
 
 def differing(ours, theirs):
@@ -87,6 +85,14 @@ def test_every_measure(table):
     ours, theirs = raw_values(table)
     assert len(ours) == 105
     assert differing(ours, theirs) - WRONG_IN_PYMFE - TRIGGERED.get(table, set()) == set()
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_t1_differs_only_by_the_few_spheres_that_tie(table):
+    # Many cover equally many rows, and pymfe's order for those varies with NumPy and the processor.
+    X, y = TABLES[table]()
+    ours, theirs = (kind("complexity", "t1").fit(X, y).extract()[1][0] for kind in (MFE, PEER))
+    assert abs(ours - theirs) * len(y) < 4.5
 
 
 @pytest.mark.parametrize("table", TABLES)
