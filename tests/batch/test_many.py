@@ -4,6 +4,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 import time
 from contextlib import closing
 
@@ -193,3 +194,14 @@ def test_results_that_wait_for_a_commit_are_stored_when_a_run_stops(folder, monk
         monkeypatch.setattr(rows, "run_plan", None)
         again = rows.compute_rows(sources[:3], plan, store)
         assert [row.values.item() for row in again] == first == [10, 11, 12]
+
+
+def test_a_measure_that_cannot_reach_the_workers_is_one_clear_error():
+    lock = threading.Lock()
+
+    @mf.measure
+    def locked(data: mf.Dataset) -> float:
+        return float(lock.locked())
+
+    with pytest.raises(mf.InputError, match="Cannot send the measures to a worker"):
+        mf.extract_many([[[1], [2]]], measures=locked)

@@ -44,10 +44,7 @@ class Search:
     def run(self, portfolio: Iterable[Proposal]) -> dict[Trial, float]:
         """The ensemble's trials and their weights."""
         self._add_constant()
-        try:
-            self._resident = Resident.of(self.evaluator)
-        except (pickle.PicklingError, TypeError) as error:
-            raise InputError(f"Cannot send the learners to a worker process: {error}.") from error
+        self._resident = Resident.of(self.evaluator, "the learners")
         members = {}
         try:
             self._explore(portfolio)

@@ -107,7 +107,7 @@ def _run(
     if workers is None:
         yield from ((job.position, _compute(plan.steps, job), None) for job in jobs)
         return
-    compute = Resident.of(partial(_compute, plan.steps))
+    compute = Resident.of(partial(_compute, plan.steps), "the measures")
     with closing(run_tasks(compute, jobs, **workers)) as outcomes:
         for outcome in outcomes:
             error = str(outcome.failure).removeprefix("InputError: ") if outcome.failure else None

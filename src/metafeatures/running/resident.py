@@ -8,6 +8,8 @@ from typing import Any, Self
 
 import cloudpickle
 
+from metafeatures.errors import InputError
+
 _installed: dict[str, Callable[[Any], Any]] = {}
 
 
@@ -22,8 +24,12 @@ class Resident:
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @classmethod
-    def of(cls, function: Callable[[Any], Any]) -> Self:
-        return cls(cloudpickle.dumps(function))
+    def of(cls, function: Callable[[Any], Any], holding: str = "the task") -> Self:
+        """``holding`` names the user's objects in it, for when they cannot be pickled."""
+        try:
+            return cls(cloudpickle.dumps(function))
+        except (pickle.PicklingError, TypeError) as error:
+            raise InputError(f"Cannot send {holding} to a worker process: {error}.") from error
 
     def reference(self) -> Self:
         """What to send to a process that has the function already."""
