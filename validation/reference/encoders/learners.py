@@ -10,7 +10,6 @@ import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
 from metafeatures.arrays import Integers, Matrix
-from metafeatures.errors import require_extra
 from metafeatures.learners import learner_panel
 
 FOREST_TREES = 20
@@ -40,7 +39,8 @@ class Boosting:
     """LightGBM's histogram boosting, with the panel's settings in half as many rounds."""
 
     def fit(self, X: Matrix, y: Integers) -> Self:
-        lightgbm = require_extra("lightgbm", "contribute")
+        import lightgbm
+
         multiclass = {"objective": "multiclass", "num_class": y.max() + 1}
         settings = {
             **(multiclass if y.max() > 1 else {"objective": "binary"}),
