@@ -58,7 +58,7 @@ class Boosting:
         return self
 
     def predict_proba(self, X: Matrix) -> Matrix:
-        return _all_classes(self._model.predict(X, num_threads=1), len(X))
+        return _all_classes(np.asarray(self._model.predict(X, num_threads=1)), len(X))
 
 
 def track_learners() -> dict[str, Any]:
