@@ -57,7 +57,7 @@ def time_budget(run: CorpusRun) -> str:
     tasks = [(name, *each) for name in tracks for each in enumerate(tracks[name].tasks.index)]
     run.reference.cache_tables(progress=run.progress)
     spent = 0.0
-    bar = tqdm(tasks, "reference", unit="task", leave=False, disable=None if run.progress else True)
+    bar = tqdm(tasks, "Measuring", unit="task", leave=False, disable=None if run.progress else True)
     for n_done, (track, row, table) in enumerate(bar, 1):
         outputs, seconds = _outputs(run, tracks[track], track, table, partners)
         columns = run.values.setdefault(track, {})

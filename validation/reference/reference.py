@@ -81,7 +81,8 @@ class Reference:
             for entry in entries.values():
                 if not (self._tables / entry.digest).exists():
                     missing[entry.table].append(entry)
-        for name in tqdm(missing, "caching", unit="table", disable=not (progress and missing)):
+        hidden = None if progress and missing else True  # None hides it outside a terminal.
+        for name in tqdm(missing, "Caching", unit="table", disable=hidden):
             source = read_source(name)
             for entry in missing[name]:
                 self._cut(entry, source)

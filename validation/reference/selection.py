@@ -43,7 +43,7 @@ def _surveys(names: Sequence[str], options: BuildOptions) -> dict[str, Mapping[s
         missing = [name for name in names if keys[name] not in stored]
         outcomes = run_tasks(_survey, missing, **options.workers)
         for outcome in tqdm(
-            outcomes, "choosing tasks", len(missing), unit="table", disable=not options.progress
+            outcomes, "Choosing tasks", len(missing), unit="table", disable=not options.progress
         ):
             if outcome.failure:
                 raise RuntimeError(

@@ -154,7 +154,7 @@ class _Progress(tqdm):  # type: ignore[type-arg]
         self.budget = schedule.budget
         total = self.budget.runtime or schedule.max_trials
         layout = "{l_bar}{bar}| {elapsed}{postfix}" if total else "{desc}: {elapsed}{postfix}"
-        super().__init__(desc="searching", total=total, bar_format=layout, disable=not shown)
+        super().__init__(desc="Searching", total=total, bar_format=layout, disable=not shown)
 
     def show(self) -> None:
         n_trials = len(self.archive.trials) - 1
