@@ -2,8 +2,9 @@
 
     taskset -c 0 python benchmarks/automl.py --peers PYTHON [--run SYSTEM ...] [--development]
 
-PYTHON is that of an environment with `flaml[automl]` and `autogluon.tabular` with its three
-boosting libraries. Results are stored in the cache folder as they finish, so a stopped run resumes.
+PYTHON is that of an environment with `flaml[automl]`, or with `autogluon.tabular`, its three
+boosting libraries and PyTorch. Their XGBoosts clash, so `--run` each peer with its own.
+Results are stored in the cache folder as they finish, so a stopped run resumes.
 """
 
 import argparse
