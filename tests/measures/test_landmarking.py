@@ -140,7 +140,8 @@ def test_extreme_values_change_nothing(scale, offset, target):
         np.testing.assert_allclose(moved[name], plain[name], err_msg=name)
 
 
-def test_threads_change_nothing():
+def test_threads_change_nothing(monkeypatch):
+    monkeypatch.setattr("metafeatures.shared.landmarks.folds.MIN_CELLS_FOR_THREADS", 0)
     X, y, _ = table("one-hot")
     X, y = np.tile(X, (2, 1)), np.r_[y, y[::-1]]
     one, two = landmarks(X, y), landmarks(X, y, n_jobs=2)

@@ -14,7 +14,7 @@ from metafeatures.shared.memo import shared
 
 R = TypeVar("R")
 
-MIN_CELLS_FOR_THREADS = 10_000
+MIN_CELLS_FOR_THREADS = 30_000
 
 
 class Folds(NamedTuple):
