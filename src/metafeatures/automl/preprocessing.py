@@ -20,11 +20,11 @@ from sklearn.preprocessing import (
 )
 
 from metafeatures.arrays import Matrix, Vector
-from metafeatures.automl.models.base import seeded
 from metafeatures.dataset import Dataset, Task
 from metafeatures.encoders.columns import ColumnEncoders
 from metafeatures.encoders.names import ADVISED, TWO_LEVELS, check_name
 from metafeatures.learners.preprocessing import MAX_LEVELS, WildValueClipper, by_column_type
+from metafeatures.seeding import seeded
 
 CHOICES = {
     "imputation": ("median", "mean", "histogram", "none"),

@@ -16,6 +16,7 @@ from sklearn.preprocessing import TargetEncoder
 from sklearn.utils import get_tags
 
 from metafeatures.errors import InputError, unknown_name
+from metafeatures.seeding import seeded
 
 Columns: TypeAlias = Any
 """A Series or a DataFrame whose index counts from 0, or a `Sparse`."""
@@ -230,10 +231,8 @@ def _labelled(result: Any, given: Columns, names: Any = None) -> Columns:
 
 def _seed(estimator: Any) -> None:
     """Give a seed to each part of an estimator that has none."""
-    parameters = estimator.get_params()
-    unseeded = [key for key in parameters if key.endswith("random_state")]
-    estimator.set_params(**{key: 0 for key in unseeded if parameters[key] is None})
-    for part in (estimator, *parameters.values()):
+    seeded(estimator, 0)
+    for part in (estimator, *estimator.get_params().values()):
         # Where TargetEncoder takes no seed itself, it takes one through its folds.
         takes_none = isinstance(getattr(part, "random_state", ""), str)
         if isinstance(part, TargetEncoder) and takes_none and isinstance(part.cv, int):

@@ -92,26 +92,26 @@ def _classifiers(seed: int) -> dict[str, Any]:
 def _regressors(seed: int) -> dict[str, Any]:
     return {
         "ridge": RidgeCV(alphas=(0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)),
-        "lasso": _on_standard_target(Lasso(alpha=0.02)),
-        "huber": _on_standard_target(HuberRegressor(alpha=1.0, max_iter=50)),
+        "lasso": on_standard_target(Lasso(alpha=0.02)),
+        "huber": on_standard_target(HuberRegressor(alpha=1.0, max_iter=50)),
         "knn": KNeighborsRegressor(**_NEIGHBOURS),
-        "svm": _on_standard_target(SVR()),
-        "mlp": _on_standard_target(MLPRegressor(**_NETWORK, random_state=seed)),
-        "tree": _on_standard_target(DecisionTreeRegressor(min_samples_leaf=8, random_state=seed)),
-        "random_forest": _on_standard_target(
+        "svm": on_standard_target(SVR()),
+        "mlp": on_standard_target(MLPRegressor(**_NETWORK, random_state=seed)),
+        "tree": on_standard_target(DecisionTreeRegressor(min_samples_leaf=8, random_state=seed)),
+        "random_forest": on_standard_target(
             RandomForestRegressor(
                 **_FOREST, max_features=0.5, min_samples_leaf=3, random_state=seed
             )
         ),
-        "extra_trees": _on_standard_target(
+        "extra_trees": on_standard_target(
             ExtraTreesRegressor(**_FOREST, max_features=0.7, min_samples_leaf=2, random_state=seed)
         ),
-        "boosting": _on_standard_target(
+        "boosting": on_standard_target(
             HistGradientBoostingRegressor(**_BOOSTING, random_state=seed)
         ),
     }
 
 
-def _on_standard_target(regressor: Any) -> TransformedTargetRegressor:
+def on_standard_target(regressor: Any) -> TransformedTargetRegressor:
     """Penalties assume a target of unit spread, and trees lose splits under a large offset."""
     return TransformedTargetRegressor(regressor, transformer=StandardScaler(), check_inverse=False)

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone, is_classifier
-from sklearn.compose import TransformedTargetRegressor
 from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import StandardScaler
 
 from metafeatures.errors import InputError
+from metafeatures.learners.panel import on_standard_target
 from metafeatures.metabags.pursuit import ProjectionPursuitRegressor
 from metafeatures.metabags.support_vectors import SupportVectorRegressor
+from metafeatures.seeding import seeded
 
 _ROWS_PER_TREE = 20_000  # Of the forest, whose time and memory would otherwise have no bound.
 
@@ -35,12 +35,11 @@ def default_experts(n_rows: int, *, seed: int = 0) -> dict[str, Any]:
         random_state=seed,
     )
     # Trees lose splits when the target has a large offset or a tiny spread.
-    scaled = {"transformer": StandardScaler(), "check_inverse": False}
     return {
         "svr": SupportVectorRegressor(seed=seed),
         "pursuit": ProjectionPursuitRegressor(seed=seed),
-        "forest": TransformedTargetRegressor(forest, **scaled),
-        "boosting": TransformedTargetRegressor(boosting, **scaled),
+        "forest": on_standard_target(forest),
+        "boosting": on_standard_target(boosting),
     }
 
 
@@ -57,7 +56,8 @@ def named_experts(experts: Any, seed: int) -> dict[str, Any]:
         if isinstance(expert, type) or not is_estimator or is_classifier(expert):
             raise InputError(f"An expert must be a regressor, such as Ridge(), not {expert!r}.")
         seen[name] += 1
-        named[f"{name}_{seen[name]}" if counts[name] > 1 else str(name)] = _seeded(expert, seed)
+        label = f"{name}_{seen[name]}" if counts[name] > 1 else str(name)
+        named[label] = seeded(clone(expert), seed)
     if len(named) < len(pairs):
         raise InputError("Several experts have the same name. Rename them.")
     return named
@@ -69,9 +69,3 @@ def _is_pair(item: object) -> bool:
 
 def _class_name(expert: Any) -> str:
     return _class_name(expert[-1]) if isinstance(expert, Pipeline) else type(expert).__name__
-
-
-def _seeded(expert: Any, seed: int) -> Any:
-    settings = expert.get_params().items()
-    unseeded = [key for key, value in settings if key.endswith("random_state") and value is None]
-    return clone(expert).set_params(**dict.fromkeys(unseeded, seed))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from metafeatures.arrays import Matrix
+from metafeatures.seeding import seeded
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,13 +147,6 @@ class Constant(Model):
 
 def as_matrix(X: Any) -> Matrix:
     return np.asarray(X.toarray() if hasattr(X, "toarray") else X, dtype=float)
-
-
-def seeded(estimator: Any, seed: int) -> Any:
-    """The estimator, with every random state that was left open set to ``seed``."""
-    settings = estimator.get_params().items()
-    unset = [name for name, value in settings if name.endswith("random_state") and value is None]
-    return estimator.set_params(**dict.fromkeys(unset, seed))
 
 
 def estimator_response(estimator: Any, X: Any, classes: NDArray[Any] | None) -> Matrix:
