@@ -10,9 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, clone
-from sklearn.model_selection import KFold
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import TargetEncoder
 from sklearn.utils import get_tags
 
 from metafeatures.errors import InputError, unknown_name
@@ -124,7 +122,7 @@ class Estimator(Step):
     def __init__(self, estimator: Any) -> None:
         self.estimator = clone(estimator, safe=False)
         if isinstance(self.estimator, BaseEstimator):
-            _seed(self.estimator)
+            seeded(self.estimator, 0)
 
     def fit_transform(self, data: Columns, y: Any) -> Columns:
         given = self._given(data)
@@ -227,13 +225,3 @@ def _labelled(result: Any, given: Columns, names: Any = None) -> Columns:
     if names is None and result.shape[1] == math.prod(given.shape[1:]):
         names = to_frame(given).columns
     return pd.DataFrame(result, columns=names)
-
-
-def _seed(estimator: Any) -> None:
-    """Give a seed to each part of an estimator that has none."""
-    seeded(estimator, 0)
-    for part in (estimator, *estimator.get_params().values()):
-        # Where TargetEncoder takes no seed itself, it takes one through its folds.
-        takes_none = isinstance(getattr(part, "random_state", ""), str)
-        if isinstance(part, TargetEncoder) and takes_none and isinstance(part.cv, int):
-            part.set_params(cv=KFold(part.cv, shuffle=True, random_state=0))
