@@ -15,7 +15,7 @@ PACKAGES = {
 }
 # A part may import from itself and from the layers above it.
 LAYERS = [
-    {"errors", "arrays", "example", "seeding"},
+    {"data", "errors", "arrays", "example", "seeding"},
     {"limits"},
     {"files", "running"},
     {"dataset"},

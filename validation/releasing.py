@@ -8,13 +8,12 @@ import zipfile
 from pathlib import Path
 
 from metafeatures.catalogue.frozen import FORMAT, frozen_sets
+from metafeatures.data import CURATED_FOLDER
 from metafeatures.errors import InputError
 from metafeatures.extraction.plan import make_plan
 
 from .project import Project, modules
 from .trials.ledger import SHIPPED_LEDGER, Ledger
-
-RELEASES = SHIPPED_LEDGER.with_name("releases")
 
 
 def require_installed_checkout(project: Project) -> None:
@@ -32,16 +31,16 @@ def frozen_name() -> str | None:
 def freeze() -> Path:
     """Write the curated set's file under the next free name, unless it has one already."""
     if name := frozen_name():
-        return RELEASES / f"{name}.json"
+        return CURATED_FOLDER / f"{name}.json"
     number = 1 + max((int(name.rpartition("-")[2]) for name in frozen_sets()), default=0)
-    plan, path = make_plan(), RELEASES / f"curated-{number}.json"
+    plan, path = make_plan(), CURATED_FOLDER / f"curated-{number}.json"
     frozen = {
         "format": FORMAT,
         "reference": Ledger().opening.reference,
         "outputs": plan.names,
         "versions": {name: step.measure.version for name, step in plan.steps.items()},
     }
-    RELEASES.mkdir(exist_ok=True)
+    CURATED_FOLDER.mkdir(exist_ok=True)
     path.write_text(json.dumps(frozen, indent=2) + "\n")
     frozen_sets.cache_clear()
     return path
@@ -60,7 +59,7 @@ def build_release(project: Project, tag: str, folder: Path) -> tuple[Path, str]:
     (wheel,) = folder.glob(f"metafeatures-{version}-*.whl")
     with zipfile.ZipFile(wheel) as archive:
         packed = {Path(member).parts[-2:] for member in archive.namelist()}
-    needed = [*modules(project).values(), project.ledger_path, RELEASES / f"{name}.json"]
+    needed = [*modules(project).values(), project.ledger_path, CURATED_FOLDER / f"{name}.json"]
     if missing := [path.name for path in needed if path.parts[-2:] not in packed]:
         raise InputError(f"The wheel lacks {', '.join(missing)}.")
     outputs = frozen_sets()[name]

@@ -22,7 +22,7 @@ FOUNDING = {"nr_inst", "freq_class.mean", "freq_class.sd"}
 def world(make_world, tmp_path):
     pytest.importorskip("setuptools", "77", reason="The wheel is built without a package index")
     start = tmp_path / "start"
-    ignore = shutil.ignore_patterns("__pycache__", "data", "ledger-values", "releases")
+    ignore = shutil.ignore_patterns("__pycache__", "ledger-values", "curated-*.json")
     for folder in ("src", "validation", ".github"):
         shutil.copytree(ROOT / folder, start / folder, ignore=ignore)
     for file in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
@@ -83,7 +83,7 @@ def test_from_a_fork_to_the_default_output_and_a_release(world, hub, write_measu
     with zipfile.ZipFile(
         io.BytesIO(hub.archives[f"metafeatures-{version}-py3-none-any.whl"])
     ) as wheel:
-        frozen = json.loads(wheel.read("metafeatures/validation/releases/curated-1.json"))
+        frozen = json.loads(wheel.read("metafeatures/data/curated/curated-1.json"))
     assert frozen["outputs"] == list(values)
 
 

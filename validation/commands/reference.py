@@ -35,13 +35,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     import pandas as pd
 
+    from metafeatures.data import reference_folder
     from metafeatures.errors import unknown_name
     from metafeatures.metadataset import BuildOptions
 
     from ..reference import build, load_reference
     from ..reference.encoders.build import build_encoder_scores, build_rules
     from ..reference.encoders.design import TRACK as ENCODERS
-    from ..reference.reference import cache_folder, reference_folder
+    from ..reference.reference import cache_folder
     from ..reference.selection import TASK_TYPES
 
     folder, steps = reference_folder(), args.step or STEPS

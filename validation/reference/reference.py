@@ -11,6 +11,7 @@ import pandas as pd
 import platformdirs
 from tqdm import tqdm
 
+from metafeatures.data import reference_folder
 from metafeatures.errors import InputError, unknown_name
 from metafeatures.metadataset import MetaDataset, TaskTable
 from metafeatures.running import result_key
@@ -18,10 +19,6 @@ from metafeatures.running import result_key
 from .corpus import cut_task, read_source
 from .manifest import Entry, read_manifest, write_manifest
 from .tables import decode_table, encode_table, read_table, table_digest, write_table
-
-
-def reference_folder() -> Path:
-    return Path(os.environ.get("METAFEATURES_REFERENCE") or Path(__file__).parent / "data")
 
 
 def cache_folder() -> Path:

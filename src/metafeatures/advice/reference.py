@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import pandas as pd
@@ -10,6 +9,7 @@ import pandas as pd
 from metafeatures.advice.advisor import Advisor
 from metafeatures.advice.model import DEFAULT_LEVEL
 from metafeatures.advice.tables import require_target
+from metafeatures.data import reference_folder
 from metafeatures.dataset import ColumnType, Dataset, Task
 from metafeatures.extraction.single import as_dataset
 from metafeatures.metadataset import MetaDataset
@@ -68,5 +68,5 @@ def reference_advisor(data: Dataset) -> Advisor:
 
 @cache
 def _reference_advisor(task: Task) -> Advisor:
-    meta = MetaDataset.load(str(files("metafeatures.validation") / "reference" / "data" / task))
+    meta = MetaDataset.load(reference_folder() / task)
     return Advisor(meta, learners=list(meta.scores.columns), measures="curated")

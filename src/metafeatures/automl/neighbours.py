@@ -1,13 +1,13 @@
 """Find the reference's tasks that are most like a table, by its curated meta-features."""
 
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import pandas as pd
 
 from metafeatures.advice.inputs import choose_inputs, sample_like
 from metafeatures.automl.problem import Problem
+from metafeatures.data import reference_folder
 from metafeatures.dataset import Dataset, Task
 from metafeatures.extraction.single import extract_planned
 from metafeatures.metadataset import MetaDataset
@@ -35,4 +35,4 @@ def nearest_tasks(task: Task, rows: "pd.Series[int]", values: "pd.Series[Any]") 
 
 @cache
 def _reference(task: Task) -> MetaDataset:
-    return MetaDataset.load(str(files("metafeatures.validation") / "reference" / "data" / task))
+    return MetaDataset.load(reference_folder() / task)

@@ -2,8 +2,8 @@
 
 import json
 from functools import cache
-from importlib.resources import files
-from pathlib import Path
+
+from metafeatures.data import CURATED_FOLDER
 
 FORMAT = 1
 
@@ -11,6 +11,5 @@ FORMAT = 1
 @cache
 def frozen_sets() -> dict[str, tuple[str, ...]]:
     """The output names of each. Outputs, not measures, so that a new summary adds no column."""
-    folder = Path(str(files("metafeatures.validation")), "releases")
-    paths = sorted(folder.glob("curated-*.json"))
+    paths = sorted(CURATED_FOLDER.glob("curated-*.json"))
     return {path.stem: tuple(json.loads(path.read_bytes())["outputs"]) for path in paths}

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.data import reference_folder
 from metafeatures.encoders.names import ADVISED, ANY_LEARNER, FAMILIES
 
 WHOLE_TABLE = "*"
@@ -18,7 +18,7 @@ KEYS = ["task", "column", "encoder", "learner", "repeat"]
 
 def shipped_folder() -> Path:
     """The reference's encoders track."""
-    return Path(str(files("metafeatures.validation") / "reference" / "data" / "encoders"))
+    return reference_folder() / "encoders"
 
 
 class Examples(NamedTuple):
