@@ -27,8 +27,8 @@ from metafeatures.automl.space import Configuration, Space
 from metafeatures.automl.target import as_target
 from metafeatures.dataset import ColumnType, Task
 from metafeatures.errors import InputError
+from metafeatures.learners.column_typer import check_columns
 from metafeatures.learners.estimator import as_table
-from metafeatures.learners.preprocessing import check_columns
 from metafeatures.running.runner import worker_count
 
 MIN_TIMEOUT = 2.0

@@ -13,7 +13,7 @@ from sklearn.model_selection import GroupKFold, GroupShuffleSplit, check_cv
 from metafeatures.arrays import Integers, Matrix
 from metafeatures.dataset import Task
 from metafeatures.errors import InputError
-from metafeatures.learners.preprocessing import ColumnTyper, level_labels
+from metafeatures.learners.column_typer import ColumnTyper, level_labels
 
 MAX_FOLDED_ROWS, MIN_HOLDOUT_ROWS, MAX_VALIDATION_ROWS = 10_000, 3_000, 10_000
 FOLDS_BY_WORK = {5: 6_000, 3: 25_000}

@@ -13,7 +13,7 @@ from metafeatures.encoders.profiles import categorical_names, open_columns, prof
 from metafeatures.encoders.rules import RuleSet, encoder_rules
 from metafeatures.encoders.trying import score_candidates
 from metafeatures.errors import InputError, unknown_name
-from metafeatures.learners.preprocessing import level_labels
+from metafeatures.learners.column_typer import level_labels
 
 N_CANDIDATES = 3
 MEASURED_ROWS = 1000

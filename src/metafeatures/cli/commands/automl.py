@@ -24,7 +24,7 @@ from metafeatures.cli.options import add_table_arguments, source_template
 from metafeatures.dataset.columns import column_type, to_numbers
 from metafeatures.errors import InputError, unknown_name
 from metafeatures.files import read_table
-from metafeatures.learners.preprocessing import level_labels
+from metafeatures.learners.column_typer import level_labels
 
 DEFAULT_RUNTIME = 60.0
 TRIALS_SHOWN = 10
