@@ -33,6 +33,8 @@ class Table(NamedTuple):
     """The categorical columns, as positions in `levels`. A gap is -1."""
     levels: tuple[Levels, ...]
     """The levels that occur in each categorical column, sorted."""
+    is_date: Mask
+    """For each column of `numbers`, whether it holds dates, times or durations, in seconds."""
 
     def take(self, rows: Integers) -> "Table":
         """The table of these rows, without the levels that no longer occur."""
@@ -90,6 +92,7 @@ def type_columns(
     if types:
         plain &= [types.get(name) != "categorical" for name in frame.columns]
     is_numeric, is_categorical = plain.copy(), np.zeros_like(plain)
+    is_date = np.zeros_like(plain)
     converted: list[Vector] = []
     coded: list[tuple[Integers, Levels]] = []
     identifiers: list[Hashable] = []
@@ -98,6 +101,7 @@ def type_columns(
         declared = types.get(column.name)
         if (declared or column_type(column)) == "numeric":
             is_numeric[position] = True
+            is_date[position] = pd.api.types.infer_dtype(column.dropna()) in DATES | DURATIONS
             converted.append(to_numbers(column))
             continue
         codes, levels = to_codes(column)
@@ -120,6 +124,7 @@ def type_columns(
         numbers=numbers.T,
         codes=np.array([codes for codes, _ in coded], np.int32).reshape(-1, len(frame)).T,
         levels=tuple(levels for _, levels in coded),
+        is_date=is_date[is_numeric],
     )
     return table, identifiers
 
