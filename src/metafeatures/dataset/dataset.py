@@ -114,6 +114,7 @@ class Dataset:
         self.seed, self.max_rows, self.n_jobs, self.encoding = self._settings = settings
         self._target = read_only(target)
         self._notes = notes
+        self._samples: dict[int, Dataset] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Views and shared results are rebuilt on demand, and can be far larger than the table.
@@ -194,7 +195,21 @@ class Dataset:
     @property
     def sample(self) -> "Dataset":
         """What measures that cost rows squared see: at most `max_rows` rows."""
-        return self._sample if self.is_sampled else self
+        return self.sample_of(self.max_rows or self.n_rows)
+
+    def sample_of(self, n_rows: int) -> "Dataset":
+        """At most `n_rows` rows: a seeded sample, stratified by class or by decile of the target.
+
+        It is drawn once, so measures that ask for the same size share their work on it.
+
+        >>> Dataset([[i] for i in range(90)], ["a", "a", "b"] * 30).sample_of(6).target.sum().item()
+        2
+        """
+        if n_rows >= self.n_rows:
+            return self
+        if n_rows not in self._samples:
+            self._samples[n_rows] = self.take(stratified_sample(self._target, n_rows, self.rng()))
+        return self._samples[n_rows]
 
     @property
     def notes(self) -> list[str]:
@@ -212,11 +227,6 @@ class Dataset:
         settings = self._settings._replace(encoding=encoding or self.encoding)
         table, target = self.table.take(rows), self._target.take(rows)
         return _from_parts(table, target, self.row_numbers[rows], settings, [])
-
-    @cached_property
-    def _sample(self) -> "Dataset":
-        size = self.max_rows or self.n_rows
-        return self.take(stratified_sample(self._target, size, self.rng()))
 
     @cached_property
     def _pooled(self) -> Table:

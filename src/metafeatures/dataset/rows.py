@@ -35,17 +35,26 @@ def canonical_order(table: Table, target: Target) -> Integers:
 
 def stratified_sample(target: Target, size: int, rng: np.random.Generator) -> Integers:
     """`size` rows in their present order, with each class or decile of the target in proportion."""
-    n_rows = len(target.values)
+    strata = _strata(target)
+    sizes = np.bincount(strata)
+    # A stratum's k-th row has priority k / its size. Each first row has 0, so no class is lost.
+    most = np.minimum(sizes, size * sizes // len(strata) + 2)
+    owner = np.repeat(np.arange(len(sizes)), most)
+    priority = _position_in_run(owner) / sizes[owner]
+    chosen = np.lexsort((-sizes[owner], priority))[:size]
+    quotas = np.bincount(owner[chosen], minlength=len(sizes))
+    members = np.split(strata.argsort(kind="stable"), sizes.cumsum()[:-1])
+    draws = zip(members, quotas.tolist(), strict=True)
+    return np.sort(np.concatenate([rng.choice(rows, n, replace=False) for rows, n in draws]))
+
+
+def _strata(target: Target) -> Integers:
+    """As 16-bit integers, which NumPy sorts in linear time."""
     if target.task == "classification":
-        strata = target.values
-    else:
-        deciles = np.quantile(target.values, np.linspace(0, 1, REGRESSION_STRATA + 1))
-        strata = np.searchsorted(deciles, target.values)
-    shuffled = rng.permutation(n_rows)
-    rows = shuffled[np.argsort(strata[shuffled], kind="stable")]
-    # Each stratum's first row has priority 0, so that no class is lost.
-    priority = _position_in_run(strata[rows]) / np.bincount(strata)[strata[rows]]
-    return np.sort(rows[np.argsort(priority, kind="stable")[:size]])
+        return target.values.astype(np.int16)
+    ordered = np.sort(target.values)
+    deciles = ordered[np.arange(1, REGRESSION_STRATA) * len(ordered) // REGRESSION_STRATA]
+    return np.searchsorted(deciles, target.values).astype(np.int16)
 
 
 def _position_in_run(ordered: Integers) -> Integers:
