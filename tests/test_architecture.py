@@ -24,7 +24,7 @@ LAYERS = [
     {"extraction", "learners", "features"},
     {"batch", "metadataset"},
     {"advice", "encoders", "metabags"},
-    {"automl"},
+    {"automl", "reports"},
     {"cli"},
     {"validation", "__init__", "__main__"},
 ]

@@ -7,8 +7,8 @@ import pytest
 
 from metafeatures.cli import main
 from metafeatures.extraction.single import output_names
-from metafeatures.validation.pages.plots import Axis, histogram
-from metafeatures.validation.pages.traits import TOPICS
+from metafeatures.reports.plots import Axis, histogram
+from metafeatures.reports.traits import TOPICS
 from metafeatures.validation.reference import write_reference
 
 HOSTILE = '<img src="x" onerror="alert(1)">{{ 7 * 7 }}'

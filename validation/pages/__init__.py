@@ -1,1 +1,1 @@
-"""The HTML products: the catalogue site, and the report on one dataset."""
+"""The catalogue site."""

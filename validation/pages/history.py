@@ -6,6 +6,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from metafeatures.reports.plots import Axis, Plot
+
 from ..reference import Reference
 from ..selection.accepted import Blocks
 from ..selection.baseline import Baseline
@@ -14,7 +16,6 @@ from ..trials.judge import to_blocks
 from ..trials.ledger import Entry, Ledger
 from ..trials.tracks import gate_tracks, open_judge, stored_values
 from .modules import Line, numbered_lines
-from .plots import Axis, Plot
 
 MOST_FITS = 100
 STYLES = ("first", "second")

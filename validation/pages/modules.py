@@ -9,10 +9,10 @@ from functools import cached_property
 from metafeatures import catalogue
 from metafeatures.catalogue import Contribution, Measure
 from metafeatures.metadataset import MetaDataset
+from metafeatures.reports.plots import Plot, histogram
 
 from ..trials.examination import source_digest
 from ..trials.ledger import Entry, Ledger
-from .plots import Plot, histogram
 
 
 @dataclass(frozen=True)

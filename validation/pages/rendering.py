@@ -1,39 +1,24 @@
-"""Fill the templates. Every value is escaped, and a page may load nothing from elsewhere."""
+"""Fill the site's templates, which build on those of the reports."""
 
 import base64
 import hashlib
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from markupsafe import Markup
 
-from .plots import number, percent
+from metafeatures.reports import rendering
+from metafeatures.reports.plots import number
 
 TEMPLATES = Path(__file__).parent / "templates"
 
 
 def render(template: str, **values: Any) -> bytes:
-    """A whole page."""
-    # A file's name may hold bytes that are no text.
-    return _environment().get_template(template).render(values).encode("utf-8", "replace")
-
-
-@cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    """A whole page, which may run the catalogue's filter and no other script."""
     script = (TEMPLATES / "filter.js").read_text("utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    environment.globals |= {"script": Markup(script), "script_digest": digest}
-    environment.filters |= {"number": number, "percent": percent, "duration": _duration}
-    return environment
+    shared = {"script": Markup(script), "script_digest": digest, "duration": _duration}
+    return rendering.render(template, TEMPLATES, **shared, **values)
 
 
 def _duration(seconds: float) -> str:

@@ -1,7 +1,7 @@
 """Advice from the reference meta-dataset that comes with the package."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -9,10 +9,9 @@ import pandas as pd
 from metafeatures.advice.advisor import Advisor
 from metafeatures.advice.model import DEFAULT_LEVEL
 from metafeatures.advice.tables import require_target
-from metafeatures.data import reference_folder
 from metafeatures.dataset import ColumnType, Dataset, Task
 from metafeatures.extraction.single import as_dataset
-from metafeatures.metadataset import MetaDataset
+from metafeatures.metadataset import MetaDataset, load_track
 
 
 def recommend(
@@ -63,10 +62,9 @@ def recommend(
 def reference_advisor(data: Dataset) -> Advisor:
     """The advisor for this type of table, from the curated measures on the bundled reference."""
     require_target(data)
-    return _reference_advisor(data.task)
+    return _reference_advisor(load_track(data.task))
 
 
-@cache
-def _reference_advisor(task: Task) -> Advisor:
-    meta = MetaDataset.load(reference_folder() / task)
+@lru_cache(maxsize=2)
+def _reference_advisor(meta: MetaDataset) -> Advisor:
     return Advisor(meta, learners=list(meta.scores.columns), measures="curated")

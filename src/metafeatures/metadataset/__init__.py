@@ -1,6 +1,8 @@
 """Datasets x learners scores beside the datasets' meta-features: build, save and load."""
 
 from metafeatures.metadataset.metadataset import MeasureColumns, MetaDataset
+from metafeatures.metadataset.portfolio import greedy_portfolio
+from metafeatures.metadataset.reference import load_track
 from metafeatures.metadataset.scores import score_tasks
 from metafeatures.metadataset.tasks import BuildOptions, TaskTable
 from metafeatures.metadataset.values import add_values
@@ -11,5 +13,7 @@ __all__ = [
     "MetaDataset",
     "TaskTable",
     "add_values",
+    "greedy_portfolio",
+    "load_track",
     "score_tasks",
 ]

@@ -6,7 +6,7 @@ None depends on the columns' units, so each can be compared between any two tabl
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .plots import number, percent
+from metafeatures.reports.plots import number, percent
 
 
 class Trait(NamedTuple):

@@ -14,9 +14,7 @@ from metafeatures.batch.writers import printable, replacing
 from metafeatures.cli.options import add_table_arguments, source_template
 from metafeatures.errors import InputError
 from metafeatures.example import load_example
-
-from ..pages.report import report_page
-from ..reference import load_reference
+from metafeatures.reports.table import report_page
 
 SAMPLE_ROWS = 1000
 
@@ -48,6 +46,6 @@ def run(args: argparse.Namespace) -> int:
     if output.is_file() and output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{output} exists and is not a page; writing there would destroy it.")
     with replacing(output) as unfinished:
-        unfinished.write_bytes(report_page(source, load_reference()))
+        unfinished.write_bytes(report_page(source))
     print(f"Wrote {printable(str(output))}", file=sys.stderr)
     return 0

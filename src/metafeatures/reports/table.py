@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,15 +12,12 @@ from metafeatures.batch.sources import Source
 from metafeatures.batch.writers import account
 from metafeatures.catalogue import load_measure
 from metafeatures.dataset import Task
-from metafeatures.errors import InputError
 from metafeatures.extraction.single import extract, output_names
-from metafeatures.metadataset import MetaDataset
+from metafeatures.metadataset import MetaDataset, load_track
 from metafeatures.metadataset.similarity import Neighbourhood, Placement
-
-from ..reference import Reference
-from .plots import Axis, Plot, histogram
-from .rendering import render
-from .traits import TOPICS, Trait
+from metafeatures.reports.plots import Axis, Plot, histogram
+from metafeatures.reports.rendering import render
+from metafeatures.reports.traits import TOPICS, Trait
 
 N_SIMILAR = 6
 N_FINDINGS = 6
@@ -68,10 +66,10 @@ class Similar(NamedTuple):
     scores: "pd.Series[float] | None"
 
 
-def report_page(source: Source, reference: Reference) -> bytes:
+def report_page(source: Source) -> bytes:
     """Read a table, measure it, and render its report."""
     data, table, notes = source.load()
-    tracks = _tracks(reference, data.task)
+    tracks = _tracks(data.task)
     known = pd.concat([track.values for track in tracks.values()])
     once = ~known.index.duplicated()  # A table may be in both tracks.
     known = known[once].dropna(axis=1, how="all")
@@ -96,18 +94,17 @@ def report_page(source: Source, reference: Reference) -> bytes:
     if data.is_sampled:  # The sample's size is no finding about the table.
         findings = [each for each in findings if each.trait.output != "nr_inst"]
     similar = [
-        _similar(str(name), distance, reference, tracks, data.task)
+        _similar(str(name), distance, tracks, data.task)
         for name, distance in placed.nearest[:N_SIMILAR].items()
     ]
-    entries = [entry for track in tracks for entry in reference.manifest[track].values()]
     return render(
         "report.html",
         name=source.name,
         table=table,
         account=account({"table": table, "notes": notes}),
         n_known=len(known),
-        most_rows=max(entry.n_rows for entry in entries),
-        version=reference.version,
+        most_rows=known["nr_inst"].max(),
+        version=version("metafeatures"),
         placed=placed,
         findings=findings[:N_FINDINGS],
         topics={
@@ -121,29 +118,20 @@ def report_page(source: Source, reference: Reference) -> bytes:
     )
 
 
-def _tracks(reference: Reference, task: Task) -> dict[str, MetaDataset]:
-    """The tracks of this task. A table without a target is compared with all of them."""
-    tracks = {
-        name: track
-        for name, track in reference.tracks.items()
-        if task in (track.task, "unsupervised") and not track.values.empty
-    }
-    if not tracks:
-        kind = "" if task == "unsupervised" else f" {task}"
-        raise InputError(f"The reference in {reference.folder} has no measured{kind} datasets.")
-    return tracks
+def _tracks(task: Task) -> dict[str, MetaDataset]:
+    """The track of this task. A table without a target is compared with both."""
+    names = ("classification", "regression") if task == "unsupervised" else (task,)
+    return {name: load_track(name) for name in names}
 
 
 def _comparable(output: str, task: Task, known: pd.DataFrame) -> bool:
     return output in known and task in load_measure(output.partition(".")[0]).tasks
 
 
-def _similar(
-    name: str, distance: float, reference: Reference, tracks: dict[str, MetaDataset], task: Task
-) -> Similar:
-    key, track = next(item for item in tracks.items() if name in item[1].tasks.index)
+def _similar(name: str, distance: float, tracks: dict[str, MetaDataset], task: Task) -> Similar:
+    track = next(track for track in tracks.values() if name in track.tasks.index)
     scores = None if task == "unsupervised" else track.scores.T[name].sort_values(ascending=False)
-    target = reference.manifest[key][name].target
+    target = track.tasks.T[name].get("target", "")
     return Similar(name, distance, target, track.values.T[name], scores)
 
 
