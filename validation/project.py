@@ -52,6 +52,11 @@ class Project(Protocol):
         """Write a new ledger at `path`, on which every merged module has a trial."""
 
 
+def settings_folder(start: Path) -> Path | None:
+    """The top folder of the feature project at or above `start`, if there is one."""
+    return next((each for each in (start, *start.parents) if (each / SETTINGS).is_file()), None)
+
+
 def find_project(start: Path | None = None) -> Project:
     """The feature project at or above `start` (the current folder), or else the catalogue."""
     start = (start or Path()).resolve()

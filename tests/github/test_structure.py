@@ -1,8 +1,8 @@
 import pytest
 
+from metafeatures.validation.finding import find_project
 from metafeatures.validation.github.change import Module, classify
 from metafeatures.validation.github.clone import Clone
-from metafeatures.validation.project import find_project
 
 from .stand_in import git
 from .world import measure_path

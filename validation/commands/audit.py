@@ -7,10 +7,11 @@ reproduce the values on which it was accepted. The exit status is 1 if there is 
 import argparse
 import os
 
+from ..finding import find_checkout
 from ..github.auditing import audit_records, audit_values, to_reproduce
 from ..github.branch import newest_ledger
 from ..github.notices import annotate, summarise
-from ..project import find_checkout, modules
+from ..project import modules
 from ..trials.feedback import check_lines, code
 
 AUDIENCE = "the GitHub workflows"

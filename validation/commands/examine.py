@@ -10,12 +10,13 @@ from pathlib import Path
 
 from metafeatures.errors import InputError
 
+from ..finding import find_project
 from ..github.branch import newest_ledger
 from ..github.change import Unjudged, classify
 from ..github.clone import Clone
 from ..github.examining import examine_module
 from ..github.notices import annotate, summarise, unjudged_notice
-from ..project import find_project, modules
+from ..project import modules
 from ..trials.feedback import check_lines, code
 
 AUDIENCE = "the GitHub workflows"

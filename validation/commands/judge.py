@@ -7,11 +7,11 @@ GITHUB_TOKEN. The exit status is 0 whatever the verdict.
 
 import argparse
 
+from ..finding import find_project
 from ..github.api import connect
 from ..github.clone import Clone
 from ..github.judging import judge_run
 from ..github.notices import summarise
-from ..project import find_project
 
 AUDIENCE = "the GitHub workflows"
 

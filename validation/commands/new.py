@@ -10,7 +10,7 @@ import sys
 from metafeatures.errors import InputError
 
 from ..checks.conformity import name_problem
-from ..project import find_project
+from ..finding import find_project
 
 AUDIENCE = "contributors"
 

@@ -6,9 +6,9 @@ The tag must be that of the package's version, and the curated set must be froze
 import argparse
 from pathlib import Path
 
+from ..finding import find_project
 from ..github.api import connect
 from ..github.clone import Clone
-from ..project import find_project
 from ..releasing import build_release, require_installed_checkout
 
 AUDIENCE = "maintainers"

@@ -11,12 +11,13 @@ import sys
 from pathlib import Path
 
 from ..checks.source import Source
+from ..finding import find_project
 from ..github.branch import BRANCH, newest_ledger
 from ..github.clone import Clone
 from ..github.examining import examine_file
 from ..github.fixes import with_version_check
 from ..github.submitting import Submission
-from ..project import Project, find_project, subject_of
+from ..project import Project, subject_of
 from ..trials.feedback import as_table
 from ..trials.judge import Report
 

@@ -11,7 +11,7 @@ from metafeatures.errors import InputError, require_format
 
 from ..checks.runner import MEMORY_LIMIT, TIME_LIMIT, child_pair
 from ..checks.source import Source
-from ..project import SETTINGS, find_project
+from ..project import SETTINGS, settings_folder
 from ..trials.examination import Examination, is_name
 from ..trials.judge import Judge
 from ..trials.ledger import Ledger, Opening, replacing_ledger
@@ -78,13 +78,12 @@ class FeatureProject:
     @classmethod
     def find(cls, start: str | os.PathLike[str] = ".") -> Self:
         """The feature project at or above a folder."""
-        project = find_project(Path(start))
-        if not isinstance(project, cls):
+        if not (root := settings_folder(Path(start).resolve())):
             raise InputError(
                 f"{Path(start).resolve()} is in no feature project: there is no {SETTINGS} in it "
                 "or above it. Start one with `metafeatures init`."
             )
-        return project
+        return cls(root)
 
     @cached_property
     def problem(self) -> Problem:
