@@ -2,7 +2,8 @@
 
 import difflib
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from types import ModuleType
 
 
@@ -47,3 +48,18 @@ def require_extra(module: str, extra: str) -> ModuleType:
             f"This needs {error.name}, which comes with the {extra!r} extra. "
             f'In a clone of the repository, run: pip install ".[{extra}]"'
         ) from error
+
+
+@contextmanager
+def needing_openmp() -> Iterator[None]:
+    """Wrap the import of LightGBM or XGBoost, whose wheels do not bring an OpenMP runtime."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        if "libomp" in str(error):
+            remedy = "On macOS, run: brew install libomp"
+        elif "libgomp" in str(error):
+            remedy = "On Debian or Ubuntu, run: apt install libgomp1"
+        else:
+            raise
+        raise InputError(f"Boosting needs the OpenMP library, which is absent. {remedy}") from error

@@ -4,17 +4,17 @@ import itertools
 import os
 import time
 
-from metafeatures.running import WAIT, Resident, Worker, run_tasks, spares
+from metafeatures.running import WAIT, PinnedFunction, Worker, run_tasks, spares
 
 
-def test_a_resident_keeps_its_state_until_its_process_or_its_place_is_lost():
+def test_a_pinned_function_keeps_its_state_until_its_process_or_its_place_is_lost():
     calls = []
-    count = Resident.of(lambda fatal: os._exit(1) if fatal else (calls.append(0), len(calls))[1])
+    count = PinnedFunction.of(lambda fatal: os._exit(1) if fatal else (calls.append(0), len(calls))[1])
     with Worker() as worker:
         assert [worker.call(count, fatal).value for fatal in (0, 0, 1, 0)] == [1, 2, None, 1]
         worker.evict()
         assert worker.call(count, False).value == 1
-    assert Resident.of(abs)(-1) == 1
+    assert PinnedFunction.of(abs)(-1) == 1
 
 
 def test_a_kept_worker_serves_the_next_run_like_it_and_then_retires(monkeypatch):

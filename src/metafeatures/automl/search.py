@@ -19,7 +19,7 @@ from metafeatures.automl.models.base import Constant
 from metafeatures.automl.schedule import Proposal, Schedule
 from metafeatures.automl.space import Learner, prefixed
 from metafeatures.errors import InputError
-from metafeatures.running import Failure, Resident, run_tasks
+from metafeatures.running import Failure, PinnedFunction, run_tasks
 
 REFIT_WEIGHT = 0.5
 
@@ -44,7 +44,7 @@ class Search:
     def run(self, portfolio: Iterable[Proposal]) -> dict[Trial, float]:
         """The ensemble's trials and their weights."""
         self._add_constant()
-        self._resident = Resident.of(self.evaluator, "the learners")
+        self._resident = PinnedFunction.of(self.evaluator, "the learners")
         members = {}
         try:
             self._explore(portfolio)

@@ -15,7 +15,7 @@ from metafeatures.catalogue import Contribution
 from metafeatures.extraction.engine import Results, add_ranks, run_plan
 from metafeatures.extraction.plan import Plan, Step
 from metafeatures.extraction.single import as_series
-from metafeatures.running import Resident, ResultStore, result_key, run_tasks
+from metafeatures.running import PinnedFunction, ResultStore, result_key, run_tasks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -107,7 +107,7 @@ def _run(
     if workers is None:
         yield from ((job.position, _compute(plan.steps, job), None) for job in jobs)
         return
-    compute = Resident.of(partial(_compute, plan.steps), "the measures")
+    compute = PinnedFunction.of(partial(_compute, plan.steps), "the measures")
     with closing(run_tasks(compute, jobs, **workers)) as outcomes:
         for outcome in outcomes:
             error = str(outcome.failure).removeprefix("InputError: ") if outcome.failure else None

@@ -3,10 +3,8 @@
 import csv
 import json
 import math
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
@@ -14,34 +12,14 @@ from typing import Any, TextIO
 import numpy as np
 
 from metafeatures.batch.rows import Row
-from metafeatures.errors import InputError, require_extra
+from metafeatures.errors import require_extra
 from metafeatures.extraction.plan import Plan
+from metafeatures.outputs import printable, replacing, spreadsheet_cell  # noqa: F401
 
 TEXT_COLUMNS = ("error", "notes", "made_by")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 NAMES_SHOWN = 12
 ROWS_PER_GROUP = 1024
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A place to write that becomes `path` only when whole, so a stopped run spoils nothing."""
-    if path.exists() and not path.is_file():  # A pipe or a device, such as /dev/stdout.
-        if path.is_dir():
-            raise InputError(f"Cannot write {path}: it is a folder.")
-        yield path
-        return
-    path = path.resolve()
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        unfinished.touch()
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    try:
-        yield unfinished
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
 
 
 def write_json(rows: Iterable[Row], plan: Plan, made_by: dict[str, Any], out: TextIO) -> None:
@@ -137,18 +115,9 @@ def _plain(value: Any) -> Any:
 
 def csv_cell(cell: Any) -> Any:
     """The cell in a form that a spreadsheet takes for a value, never for a formula."""
-    if isinstance(cell, list):
-        return json.dumps(cell)
-    if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS):
-        return f"'{cell}"
-    return cell
+    return json.dumps(cell) if isinstance(cell, list) else spreadsheet_cell(cell)
 
 
 def _listed(names: list[str]) -> str:
     more = len(names) - NAMES_SHOWN
     return ", ".join(names[:NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def printable(text: str) -> str:
-    """Keeps a file's or a column's name from steering the terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

@@ -1,34 +1,22 @@
-"""The `metafeatures` command.
-
-A module in a `commands` folder is the sub-command of that name. The first line of its docstring
-is its help, and it defines `add_arguments(parser)` and `run(args)`. Its `AUDIENCE` places it in
-the list of commands. Only the one that runs is imported, which keeps `--help` instant.
-"""
+"""The `metafeatures` command. Only the sub-command that runs is imported, so help is instant."""
 
 import argparse
-import ast
 import atexit
 import gc
 import importlib
 import importlib.util
+import io
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from types import ModuleType
 
+from metafeatures.cli.table import COMMANDS, Command
 from metafeatures.errors import InputError, unknown_name
 
-COMMAND_PACKAGES = ("metafeatures.cli", "metafeatures.validation")
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
-AUDIENCES = ("users", "contributors", "maintainers", "the GitHub workflows")
-
-
-class _Command(NamedTuple):
-    name: str
-    module: str
-    docstring: str
-    audience: str
+PROJECT_FILE = "metafeatures.toml"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -37,21 +25,80 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The process is our own, and searching imports for garbage takes a third of a short run.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
-    argv = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The console may lack a column name's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        args = _parser(argv[0]).parse_args(argv)
-        _show_notices()
-        status: int = args.run(args)
+        status = _run(*((sys.argv[1:] if argv is None else argv) or ["--help"]))
         sys.stdout.flush()
-    except InputError as error:
-        print(f"metafeatures: error: {error}", file=sys.stderr)
-        return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # As in `metafeatures list | head`; Python flushes again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # As in `metafeatures list | head`.
+        _settle_output()
         return BROKEN_PIPE
+    except (InputError, OSError, MemoryError) as error:
+        print(f"metafeatures: error: {_cause(error)}", file=sys.stderr)
+        _settle_output()
+        return BAD_INPUT
     return status
+
+
+def _run(name: str, *arguments: str) -> int:
+    commands = {command.name: command for section in COMMANDS.values() for command in section}
+    if name.startswith("-"):
+        _top_parser(name).parse_args([name, *arguments])
+    if name not in commands:
+        raise unknown_name("command", name, commands)
+    module = _load(commands[name])
+    parser = argparse.ArgumentParser(
+        prog=f"metafeatures {name}",
+        description=module.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    module.add_arguments(parser)
+    args = parser.parse_args(arguments)
+    _show_notices()
+    status: int = module.run(args)
+    return status
+
+
+def _load(command: Command) -> ModuleType:
+    package = command.package
+    if command.package_in_project and _in_feature_project():
+        package = command.package_in_project
+    if importlib.util.find_spec(package) is None:
+        raise InputError(
+            f"The command {command.name!r} needs {package}, which this installation lacks. "
+            "Install the whole package again."
+        )
+    return importlib.import_module(f"{package}.commands.{command.name.replace('-', '_')}")
+
+
+def _in_feature_project() -> bool:
+    return any((folder / PROJECT_FILE).is_file() for folder in (Path.cwd(), *Path.cwd().parents))
+
+
+def _top_parser(option: str) -> argparse.ArgumentParser:
+    lines = ["Turn tables into meta-features, and judge new measures."]
+    for audience, commands in COMMANDS.items():
+        lines += ["", f"commands for {audience}:"]
+        lines += [f"  {command.name:<15}{command.summary}" for command in commands]
+    parser = argparse.ArgumentParser(
+        prog="metafeatures",
+        usage="%(prog)s COMMAND [options]",
+        description="\n".join(lines),
+        epilog="Start with: metafeatures extract --example",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=_version(option))
+    return parser
+
+
+def _version(option: str) -> str:
+    if option in ("-h", "--help"):  # Reading package metadata would slow the help.
+        return ""
+    from importlib.metadata import version
+
+    return f"metafeatures {version('metafeatures')}"
 
 
 def _show_notices() -> None:
@@ -61,57 +108,17 @@ def _show_notices() -> None:
     logging.getLogger("metafeatures").setLevel(logging.INFO)
 
 
-def _parser(chosen: str) -> argparse.ArgumentParser:
-    commands = sorted(_commands())
-    names = [command.name for command in commands]
-    if chosen not in names and not chosen.startswith("-"):
-        raise unknown_name("command", chosen, names)
-    parser = argparse.ArgumentParser(
-        prog="metafeatures",
-        usage="%(prog)s COMMAND [options]",
-        description=f"Turn tables into meta-features, and judge new measures.\n{_list(commands)}",
-        epilog="Start with: metafeatures extract --example",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("--version", action="version", version=_version(chosen))
-    subparsers = parser.add_subparsers(
-        prog=parser.prog, metavar="COMMAND", required=True, help=argparse.SUPPRESS
-    )
-    for name, module, docstring, _ in commands:
-        subparser = subparsers.add_parser(
-            name, description=docstring, formatter_class=parser.formatter_class
-        )
-        if name == chosen:
-            command = importlib.import_module(module)
-            command.add_arguments(subparser)
-            subparser.set_defaults(run=command.run)
-    return parser
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return f"Out of memory. {error}".strip()
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error)
 
 
-def _commands() -> Iterator[_Command]:
-    for package in COMMAND_PACKAGES:
-        spec = importlib.util.find_spec(package)
-        assert spec is not None
-        for path in Path(str(spec.origin)).parent.glob("commands/[!_]*.py"):
-            tree, audience = ast.parse(path.read_bytes()), AUDIENCES[0]
-            for statement in tree.body:
-                match statement:
-                    case ast.Assign([ast.Name("AUDIENCE")], ast.Constant(str(declared))):
-                        audience = declared
-            name, module = path.stem.replace("_", "-"), f"{package}.commands.{path.stem}"
-            yield _Command(name, module, ast.get_docstring(tree) or "", audience)
-
-
-def _list(commands: Sequence[_Command]) -> str:
-    sections = {audience: f"\ncommands for {audience}:" for audience in AUDIENCES}
-    for name, _, docstring, audience in commands:
-        sections[audience] += f"\n  {name:<15}{docstring.splitlines()[0]}"
-    return "\n".join(sections.values())
-
-
-def _version(chosen: str) -> str:
-    if chosen != "--version":  # Reading package metadata would slow every other call.
-        return ""
-    from importlib.metadata import version
-
-    return f"metafeatures {version('metafeatures')}"
+def _settle_output() -> None:
+    """Drop what standard output will not take, or Python would fail on it again at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

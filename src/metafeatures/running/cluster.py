@@ -11,7 +11,7 @@ import cloudpickle
 
 from metafeatures.errors import InputError, require_extra
 from metafeatures.running.outcome import WAIT, Failure, Item, Outcome, Value
-from metafeatures.running.resident import Resident
+from metafeatures.running.pinned import PinnedFunction
 from metafeatures.running.worker import POLL_SECONDS, Worker
 
 CONNECT_SECONDS = 10
@@ -37,18 +37,18 @@ def run_on_cluster(
         waiting, pending, wake = iter(items), dict[Any, Item](), threading.Event()
         stack.callback(lambda: client.cancel(list(pending)))
         # As bytes, so that Dask does not take a function or an item for a graph of tasks.
-        resident = None
-        if isinstance(function, Resident):
+        pinned = None
+        if isinstance(function, PinnedFunction):
             with warnings.catch_warnings():
                 # Scattering, which Dask advises, would lose the data with the worker that holds it.
                 warnings.filterwarnings("ignore", "Sending large graph")
-                resident = client.submit(bytes, function.payload, pure=False), function.token
+                pinned = client.submit(bytes, function.payload, pure=False), function.token
         while not stop():
             slots = TASKS_PER_THREAD * max(1, sum(client.nthreads().values()))
             ready = takewhile(lambda item: item is not WAIT, waiting)
             for item in islice(ready, max(0, slots - len(pending))):
-                task = cloudpickle.dumps((None if resident else function, item))
-                settings = (limit_of(item), memory_limit, dict(env or {}), *(resident or ()))
+                task = cloudpickle.dumps((None if pinned else function, item))
+                settings = (limit_of(item), memory_limit, dict(env or {}), *(pinned or ()))
                 future = client.submit(_run_in_child, task, *settings, pure=False)
                 future.add_done_callback(lambda _: wake.set())
                 pending[future] = item
@@ -76,7 +76,7 @@ def _run_in_child(
     time_limit: float | None,
     memory_limit: int | None,
     env: dict[str, str],
-    *resident: Any,
+    *pinned: Any,
 ) -> tuple[Any, Failure | None, float]:
     """Dask cannot stop a running task, so each of its threads keeps a child that can be killed."""
     if getattr(_thread, "limits", None) != (memory_limit, env):
@@ -85,6 +85,6 @@ def _run_in_child(
         _thread.limits = memory_limit, env
         _thread.worker = Worker(memory_limit=memory_limit, env=env)
     function, item = cloudpickle.loads(task)
-    function = Resident(*resident) if resident else function
+    function = PinnedFunction(*pinned) if pinned else function
     outcome = _thread.worker.call(function, item, time_limit=time_limit)
     return outcome.value, outcome.failure, outcome.seconds

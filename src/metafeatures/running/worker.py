@@ -18,7 +18,7 @@ import psutil
 
 from metafeatures.running import child
 from metafeatures.running.outcome import Failure, Item, Outcome, Value
-from metafeatures.running.resident import Resident, evict
+from metafeatures.running.pinned import PinnedFunction, evict
 
 POLL_SECONDS = 0.05
 _IMPORT_SECONDS = 60.0
@@ -38,7 +38,7 @@ class _Running:
     since: float
     importing: bool = True
     failure: Failure | None = None
-    resident: str | None = None
+    pinned: str | None = None
 
 
 class Worker:
@@ -67,7 +67,7 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._task: _Running | None = None
-        self._resident: str | None = None
+        self._pinned: str | None = None
 
     @property
     def busy(self) -> bool:
@@ -103,10 +103,10 @@ class Worker:
         assert self._process
         assert self._process.stdin
         self._task = _Running(item, time_limit, time.monotonic())
-        if isinstance(function, Resident):
-            self._task.resident = function.token
-            function = function.reference() if function.token == self._resident else function
-        self._resident = None  # Until the process says that it has it.
+        if isinstance(function, PinnedFunction):
+            self._task.pinned = function.token
+            function = function.reference() if function.token == self._pinned else function
+        self._pinned = None  # Until the process says that it has it.
         try:
             request = cloudpickle.dumps((function, item))
         except Exception as error:
@@ -126,7 +126,7 @@ class Worker:
                 task.failure = self._crash()
             elif reply == child.STARTED:
                 task.since, task.importing = time.monotonic(), False
-                self._resident = task.resident
+                self._pinned = task.pinned
             else:
                 try:
                     value, failure, seconds = pickle.loads(reply)
@@ -142,13 +142,13 @@ class Worker:
         return None
 
     def evict(self) -> None:
-        """Free the memory of the last `Resident`, and keep the process."""
-        if self._resident:
+        """Free the memory of the last `PinnedFunction`, and keep the process."""
+        if self._pinned:
             self.call(evict, None, time_limit=_EVICT_SECONDS)
 
     def close(self) -> None:
         """Kill the process and any that it started. A later task gets a fresh one."""
-        process, self._process, self._task, self._resident = self._process, None, None, None
+        process, self._process, self._task, self._pinned = self._process, None, None, None
         if process is None:
             return
         if process.poll() is None and not sys.is_finalizing():  # psutil is gone by then

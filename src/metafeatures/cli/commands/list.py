@@ -1,12 +1,10 @@
-"""List the measures, the summaries or a project's features."""
+"""List the measures or the summaries."""
 
 import argparse
-import importlib
 import json
 import shutil
 import sys
 import textwrap
-from pathlib import Path
 
 from tabulate import tabulate
 
@@ -20,7 +18,6 @@ from metafeatures.catalogue import (
 from metafeatures.extraction.plan import make_plan
 
 NARROWEST_DEFINITION = 30
-WIDEST_INPUTS = 50
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,11 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    folders = (Path.cwd(), *Path.cwd().parents)
-    in_project = any((folder / "metafeatures.toml").is_file() for folder in folders)
-    if in_project and not (args.summaries or args.measures):
-        _print_features(args.format)
-        return 0
     rows = _summaries() if args.summaries else _measures(args.measures or "all")
     if args.format == "json":
         print(*map(json.dumps, rows), sep="\n")
@@ -51,23 +43,6 @@ def run(args: argparse.Namespace) -> int:
             row["definition"] = textwrap.shorten(str(row["definition"]), width, placeholder="...")
     print(tabulate(cells, "keys"))
     return 0
-
-
-def _print_features(format: str) -> None:
-    validation = importlib.import_module("metafeatures.validation")
-    table = validation.list_features(accepted=False).reset_index()
-    rows = table.astype(object).where(table.notna(), None).to_dict("records")
-    if not rows:
-        print("There are no features yet. Start one: metafeatures new NAME", file=sys.stderr)
-    elif format == "json":
-        print(*map(json.dumps, rows), sep="\n")
-    else:
-        for row in rows:
-            del row["description"]
-            row["inputs"] = textwrap.shorten(", ".join(map(str, row["inputs"])), WIDEST_INPUTS)
-            for key in "inputs", "author":
-                row[key] = "".join(filter(str.isprintable, row[key] or ""))
-        print(tabulate(rows, "keys", floatfmt=".2g"))
 
 
 def _measures(request: str | list[str]) -> list[dict[str, object]]:

@@ -14,10 +14,10 @@ _installed: dict[str, Callable[[Any], Any]] = {}
 
 
 @dataclass(frozen=True)
-class Resident:
+class PinnedFunction:
     """Wraps a callable that holds a large table, or a cache worth keeping between tasks.
 
-    A process holds one resident at a time.
+    A process holds one at a time.
     """
 
     payload: bytes | None = field(repr=False)
@@ -51,5 +51,5 @@ def _install(payload: bytes | None, token: str) -> Callable[[Any], Any]:
 
 
 def evict(_: object = None) -> None:
-    """Free this process's resident."""
+    """Free this process's pinned function."""
     _installed.clear()
