@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from metafeatures.validation.reference.kinship import families, is_audit, near_copies, sketch
+from metafeatures.validation.reference.kinship import families, near_copies, sketch
 from metafeatures.validation.reference.screening import Choice, choose_task
+from metafeatures.validation.reference.splits import is_audit
 
 BOTH = pytest.mark.parametrize("task", ["classification", "regression"])
 

@@ -49,8 +49,8 @@ def test_the_version_follows_tables_and_scores_but_not_values(tmp_path):
 def test_a_folder_without_a_manifest_of_this_format_is_refused(tmp_path):
     with pytest.raises(InputError, match="Cannot read a reference's manifest"):
         load_reference(tmp_path)
-    (tmp_path / "manifest.jsonl").write_text('{"format": 2}')
-    with pytest.raises(InputError, match="its format is 2"):
+    (tmp_path / "manifest.jsonl").write_text('{"format": 3}')
+    with pytest.raises(InputError, match="its format is 3"):
         load_reference(tmp_path)
 
 

@@ -12,8 +12,6 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
-from metafeatures.running import result_key
-
 # Most packages are textbook collections of unrelated studies. Each of these has a single source.
 ONE_STUDY_PACKAGES = frozenset(
     {"bakeoff", "dragracer", "gapminder", "itsadug", "nycflights13", "palmerpenguins", "ratdat"}
@@ -37,7 +35,6 @@ _KNOWN_COPIES = (
     "survival/pbc survival/pbcseq",
     "wooldridge/infmrt wooldridge/lowbrth",
 )
-_AUDIT_ONE_IN = 5
 
 
 @dataclass(frozen=True)
@@ -83,11 +80,6 @@ def families(sketches: Mapping[str, Sketch]) -> dict[str, str]:
         *_overlapping({name: _name_marks(name) for name in sketches}, 1, 0.0),
     ]
     return _groups(sketches, links)
-
-
-def is_audit(family: str) -> bool:
-    """Whether a family belongs to the fifth that the gate never sees."""
-    return int(result_key(family), 16) % _AUDIT_ONE_IN == 0
 
 
 def _fingerprint(column: "pd.Series[Any]") -> str:

@@ -5,17 +5,19 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from metafeatures.dataset import Task
 from metafeatures.errors import InputError, require_format
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.jsonl"
 
 
 @dataclass(frozen=True)
-class Entry:
+class ManifestLine:
     """One task of one track. ``table`` is also the task's name in the track's meta-dataset."""
 
     track: str
+    task: Task
     table: str
     target: str
     n_rows: int
@@ -25,16 +27,23 @@ class Entry:
     dropped: list[str]
 
 
-def read_manifest(folder: Path) -> list[Entry]:
+def read_manifest(folder: Path) -> list[ManifestLine]:
     try:
         header, *lines = map(json.loads, (folder / MANIFEST).read_bytes().splitlines())
-        require_format(header["format"], FORMAT_VERSION)
-        return [Entry(**line) for line in lines]
+        if header["format"] == 1:  # Its tracks each had one type of task.
+            lines = [{"task": _first_task_type(line["track"]), **line} for line in lines]
+        else:
+            require_format(header["format"], FORMAT_VERSION)
+        return [ManifestLine(**line) for line in lines]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"Cannot read a reference's manifest in {folder}: {error}.") from error
 
 
-def write_manifest(folder: Path, entries: Iterable[Entry]) -> None:
+def _first_task_type(track: str) -> Task:
+    return "regression" if track == "regression" else "classification"
+
+
+def write_manifest(folder: Path, entries: Iterable[ManifestLine]) -> None:
     ordered = sorted(entries, key=lambda entry: (entry.track, entry.table))
     lines = [{"format": FORMAT_VERSION}, *map(asdict, ordered)]
     folder.mkdir(parents=True, exist_ok=True)

@@ -12,24 +12,27 @@ from metafeatures.metadataset import BuildOptions
 from metafeatures.running import ResultStore, result_key, run_tasks
 
 from .corpus import cut_task, read_source
-from .kinship import Sketch, families, is_audit, near_copies, sketch
-from .manifest import Entry
+from .kinship import Sketch, families, near_copies, sketch
+from .manifest import ManifestLine
 from .screening import MIN_COLUMNS, MIN_ROWS, choose_task
+from .splits import is_audit
 from .tables import table_digest
 
 TASK_TYPES: tuple[Task, ...] = ("classification", "regression")
 
 
-def select_tasks(names: Sequence[str], options: BuildOptions) -> list[Entry]:
+def select_tasks(names: Sequence[str], options: BuildOptions) -> list[ManifestLine]:
     """At most one task of each type from each group of near copies: that of its largest table."""
     surveys = {name: survey for name, survey in _surveys(names, options).items() if survey}
     sketches = {name: Sketch(**survey["sketch"]) for name, survey in surveys.items()}
     copies, family = near_copies(sketches), families(sketches)
-    chosen: dict[tuple[str, str], Entry] = {}
+    chosen: dict[tuple[str, str], ManifestLine] = {}
     for name in sorted(surveys, key=lambda name: (-surveys[name]["cells"], name)):
         split = "audit" if is_audit(family[name]) else "gate"
         for track, task in surveys[name]["tasks"].items():
-            entry = Entry(track=track, table=name, family=family[name], split=split, **task)
+            entry = ManifestLine(
+                track=track, task=track, table=name, family=family[name], split=split, **task
+            )
             chosen.setdefault((track, copies[name]), entry)
     return list(chosen.values())
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 from tqdm import tqdm
 
-from metafeatures.dataset import as_frame
+from metafeatures.dataset import Task, as_frame
 from metafeatures.errors import InputError
 from metafeatures.running import Failure, ResultStore, result_key, run_tasks
 
@@ -24,6 +24,8 @@ class TaskTable:
     y: Any
     family: str | None = None
     audit: bool = False
+    task: Task | None = None
+    """Needed only in a meta-dataset whose tasks are of mixed types."""
 
     @cached_property
     def digest(self) -> str:

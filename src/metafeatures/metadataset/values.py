@@ -41,7 +41,8 @@ def add_values(
     by_name = {table.name: table for table in tables}
     if absent := [name for name in meta.tasks.index if name not in by_name]:
         raise InputError(f"The table of the task {absent[0]!r} is not among those given.")
-    steps = {name: step for name, step in plan.steps.items() if meta.task in step.measure.tasks}
+    types = {by_name[name].task or meta.task for name in meta.tasks.index}
+    steps = {name: step for name, step in plan.steps.items() if types & {*step.measure.tasks}}
     current = {} if options.force else {name: m.version for name, m in meta.measures.items()}
     versions = {name: _version(step) for name, step in steps.items()}
     versions = {name: version for name, version in versions.items() if version != current.get(name)}
@@ -72,7 +73,7 @@ def _version(step: Step) -> str:
 
 def _compute(task: Task, steps: Mapping[str, Step], request: Request) -> dict[str, Any]:
     """For each measure, its CPU seconds and then its outputs."""
-    data = Dataset(request.table.X, request.table.y, task=task, n_jobs=1)
+    data = Dataset(request.table.X, request.table.y, task=request.table.task or task, n_jobs=1)
     data.memo = memo = MeteredMemo()
     with suppress(Undefined):  # nearly every measure needs these views, so none is charged
         _ = data.numeric, data.numeric_observed, data.categorical
