@@ -22,6 +22,8 @@ def lint(tmp_path):
         shutil.copytree(ROOT / "src/metafeatures", package, ignore=ignore)
         for part in parts:
             shutil.copytree(ROOT / part, package / Path(part).name, ignore=ignore)
+        for group in package.glob("measures/*/"):  # The linter passes over folders without one.
+            (group / "__init__.py").touch()
         for file, line in added_lines.items():
             with (package / file).open("a") as source:
                 print(line, file=source)

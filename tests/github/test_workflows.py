@@ -25,7 +25,7 @@ def world(make_world, tmp_path):
     ignore = shutil.ignore_patterns("__pycache__", "ledger-values", "curated-*.json")
     for folder in ("src", "validation", ".github"):
         shutil.copytree(ROOT / folder, start / folder, ignore=ignore)
-    for file in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    for file in ("pyproject.toml", "build_backend.py", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / file, start)
     (tmp_path / "table.csv").write_text(TABLE)
     return make_world(start)
