@@ -6,10 +6,10 @@ Usage: python benchmarks/gate_calibration.py
 import numpy as np
 import pandas as pd
 
+from metafeatures.selection.baseline import Baseline
+from metafeatures.selection.blocks import to_block
+from metafeatures.selection.stream import run_stream
 from metafeatures.validation.reference import load_reference
-from metafeatures.validation.selection.baseline import Baseline
-from metafeatures.validation.selection.blocks import to_block
-from metafeatures.validation.selection.stream import run_stream
 from metafeatures.validation.trials.judge import to_blocks
 from metafeatures.validation.trials.ledger import Ledger
 from metafeatures.validation.trials.tracks import open_judge

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from metafeatures.validation.trials.examination import source_digest
-from metafeatures.validation.trials.ledger import Entry, Ledger, Opening
+from metafeatures.validation.trials.ledger import Ledger, LedgerEntry, Opening
 
 ACCEPT_EVERY = 50
 N_TASKS = 1200
@@ -29,7 +29,7 @@ def write_ledger(path: Path, n_trials: int) -> None:
     for number in range(1, n_trials + 1):
         name, account, passed = f"measure_{number}", ledger.account, number % ACCEPT_EVERY == 0
         digest = source_digest(name.encode())
-        entry = Entry(
+        entry = LedgerEntry(
             "trial",
             "measure",
             name,

@@ -2,8 +2,8 @@ from .features.crossfit import select_features as select_features
 from .features.notebook import check_feature as check_feature
 from .features.notebook import list_features as list_features
 from .features.package import FeaturePackage as FeaturePackage
-from .selection.baseline import AddedValue as AddedValue
-from .selection.baseline import added_value as added_value
-from .selection.investing import Investing as Investing
-from .selection.stream import Selection as Selection
-from .selection.stream import stream_select as stream_select
+from .on_arrays import AddedValue as AddedValue
+from .on_arrays import Investing as Investing
+from .on_arrays import Selection as Selection
+from .on_arrays import added_value as added_value
+from .on_arrays import stream_select as stream_select

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from metafeatures.errors import InputError
+from metafeatures.selection.accepted import Evidence
 from metafeatures.validation import AddedValue, Investing, stream_select
-from metafeatures.validation.selection.accepted import Evidence
 
 
 def test_foster_stine_by_hand():

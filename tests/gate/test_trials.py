@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 
 from metafeatures.cli import main
 from metafeatures.errors import InputError
+from metafeatures.selection.targets import Targets
 from metafeatures.validation import stream_select
-from metafeatures.validation.selection.targets import Targets
 from metafeatures.validation.trials.examination import Check, Examination, source_digest
 from metafeatures.validation.trials.feedback import FORMATS, as_json, as_markdown, as_table
 from metafeatures.validation.trials.judge import Judge
@@ -100,7 +100,7 @@ def test_a_writer_with_a_stale_ledger_is_refused(judge):
 @pytest.mark.parametrize(
     ("number", "changes"),
     [
-        (0, {"format": 2}),
+        (0, {"format": 3}),
         (0, {"kind": "trial"}),
         (1, {"wealth": 0.2}),
         (1, {"p_value": 0.5}),

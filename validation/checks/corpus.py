@@ -11,10 +11,10 @@ from metafeatures.arrays import Vector
 from metafeatures.catalogue import measure_entries, summary_entries
 from metafeatures.dataset import Dataset
 from metafeatures.metadataset import MetaDataset
+from metafeatures.selection.blocks import to_block
+from metafeatures.selection.insight import resemblance
 
 from ..reference import Reference
-from ..selection.blocks import to_block
-from ..selection.insight import resemblance
 from ..trials.examination import Values
 from ..trials.ledger import Ledger
 from ..trials.tracks import gate_tracks, stored_values

@@ -24,6 +24,8 @@ def examine(
     *,
     time_limit: float = TIME_LIMIT,
     memory_limit: int = MEMORY_LIMIT,
+    seed: int | None = None,
+    forecast: bool = False,
     progress: bool = True,
 ) -> Examination:
     """Run a measure's or a summary's file in child processes. The result holds no verdict."""
@@ -37,4 +39,6 @@ def examine(
     subject = candidate.declared.subject if candidate.declarations else "measure"
     values = run.values if all(check.passed for check in checks) else {}
     digest = candidate.source.digest
-    return Examination(subject, path.stem, digest, reference.version, checks, values, run.seconds)
+    return Examination(
+        subject, path.stem, digest, reference.version, checks, values, run.seconds, seed
+    )

@@ -81,7 +81,7 @@ def _tables() -> dict[str, tuple[pd.DataFrame, Vector | None, Task]]:
         "one column": table[["normal"]],
         "constant columns": numbers.assign(zero=0.0, same="a"),
         "constant columns only": table[[]].assign(zero=0.0, one=1.0),
-        "gaps": table.mask(rng.random(table.shape) < 0.2).assign(empty=np.nan),
+        "missing cells": table.mask(rng.random(table.shape) < 0.2).assign(empty=np.nan),
         "more columns than rows": pd.DataFrame(rng.normal(size=(20, 30))),
         "categories only": table[["colour", "flag"]],
         "repeated rows": pd.concat([table[:10]] * 4, ignore_index=True),

@@ -18,8 +18,6 @@ from ..trials.judge import Judge, Report
 from ..trials.ledger import Ledger
 from ._options import NEWEST, add_ledger, chosen_ledger
 
-AUDIENCE = "contributors"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_examination_arguments(parser)

@@ -12,8 +12,6 @@ from ..project import find_checkout, find_project
 from ._options import add_ledger
 from .ledger import describe
 
-AUDIENCE = "maintainers"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace the ledger, and its history")

@@ -18,7 +18,6 @@ from ..project import find_project
 from ..releasing import freeze, require_installed_checkout
 from ..trials.ledger import Ledger
 
-AUDIENCE = "maintainers"
 BODY = (
     "This freezes the curated set, and brings the committed ledger up to date with the ledger "
     "branch. Merge it, then push the release's tag."

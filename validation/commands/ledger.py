@@ -13,10 +13,8 @@ from metafeatures.errors import InputError
 
 from ..github.branch import export_ledger
 from ..project import find_project
-from ..trials.ledger import Entry, Ledger
+from ..trials.ledger import Ledger, LedgerEntry
 from ._options import NEWEST, add_ledger, chosen_ledger
-
-AUDIENCE = "contributors"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,7 +61,7 @@ def describe(ledger: Ledger) -> str:
     )
 
 
-def _table(entries: list[Entry]) -> str:
+def _table(entries: list[LedgerEntry]) -> str:
     rows = [("subject", "name", "outcome", "p", "alpha", "wealth", "author")]
     for entry in entries:
         p_value, alpha = ("" if x is None else f"{x:.2g}" for x in (entry.p_value, entry.alpha))

@@ -16,8 +16,6 @@ from ..github.proposals import propose_pruning
 from ..project import find_checkout, find_project, modules
 from ._options import NEWEST, add_ledger, chosen_ledger
 
-AUDIENCE = "maintainers"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     action = parser.add_mutually_exclusive_group()

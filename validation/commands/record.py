@@ -17,8 +17,6 @@ from ..trials.ledger import Ledger
 from . import check
 from ._options import add_ledger
 
-AUDIENCE = "maintainers"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     check.add_examination_arguments(parser)

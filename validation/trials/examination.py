@@ -4,6 +4,7 @@ import json
 import keyword
 import math
 import re
+import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self, TypeAlias
@@ -14,10 +15,17 @@ from metafeatures.arrays import Matrix
 from metafeatures.catalogue.contributions import source_digest as source_digest
 from metafeatures.errors import InputError, require_format
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 added `seed`, `is_forecast` and `is_curatable`."""
+SEED_BITS = 53  # Any reader of JSON keeps a whole number of this size exact.
 
 Values: TypeAlias = Mapping[str, Mapping[str, Matrix]]
 """Track name to output name to a value for each observation of the track."""
+
+
+def draw_seed() -> int:
+    """A seed for a trial's views. Draw it once the text is fixed, where its author cannot."""
+    return secrets.randbits(SEED_BITS)
 
 
 def is_name(text: str) -> bool:
@@ -40,6 +48,8 @@ class Examination:
     """One contribution's checks and, if it passed them all, its values on the reference.
 
     `subject` is what it is, such as `measure` or `summary`. `seconds` is its mean time per call.
+    A forecast has values for the open families alone. `seed` gave the views of the sealed tables;
+    without one they were whole. A founding measure that fails invariance is not curatable.
     """
 
     subject: str
@@ -49,6 +59,9 @@ class Examination:
     checks: Sequence[Check] = ()
     values: Values = field(default_factory=dict)
     seconds: float = 0.0
+    seed: int | None = None
+    is_forecast: bool = False
+    is_curatable: bool = True
 
     @property
     def conforms(self) -> bool:
@@ -65,7 +78,8 @@ class Examination:
         """Read `to_json`'s output, trusting nothing about it."""
         try:
             plain = {**json.loads(text)}
-            require_format(plain.pop("format"), FORMAT)
+            if (version := plain.pop("format")) != 1:
+                require_format(version, FORMAT)
             plain["checks"] = [Check(**check) for check in plain["checks"]]
             plain["values"] = decode_values(plain["values"])
             found = cls(**plain)
@@ -74,6 +88,8 @@ class Examination:
             _require(bool(re.fullmatch("[0-9a-f]{64}", found.digest)), "bad digest")
             _require(type(found.reference) is str, "bad reference")
             _require(0 <= found.seconds < math.inf, "bad seconds")
+            _require(type(found.seed or 0) is int and (found.seed or 0) >= 0, "bad seed")
+            _require({type(found.is_forecast), type(found.is_curatable)} == {bool}, "bad flag")
             for check in found.checks:
                 types = type(check.passed), type(check.message), type(check.line or 0)
                 _require(is_name(check.name) and types == (bool, str, int), "bad check")

@@ -8,13 +8,13 @@ import numpy as np
 
 from metafeatures.arrays import Matrix
 from metafeatures.errors import InputError
+from metafeatures.selection.accepted import AcceptedSet, Blocks
+from metafeatures.selection.baseline import AddedValue
+from metafeatures.selection.insight import held_out_r2, resemblance
+from metafeatures.selection.targets import Targets
 
-from ..selection.accepted import AcceptedSet, Blocks
-from ..selection.baseline import AddedValue
-from ..selection.insight import held_out_r2, resemblance
-from ..selection.targets import Targets
 from .examination import Examination, Values
-from .ledger import Entry, Ledger
+from .ledger import Ledger, LedgerEntry
 
 N_RESEMBLANCES = 3
 
@@ -41,8 +41,8 @@ class Report:
     ledger: str
     p_value: float | None = None
     alpha: float | None = None
-    entry: Entry | None = None
-    precedent: Entry | None = None
+    entry: LedgerEntry | None = None
+    precedent: LedgerEntry | None = None
     tracks: Mapping[str, TrackResult] = field(default_factory=dict)
     resembles: Mapping[str, float] = field(default_factory=dict)
 
@@ -62,7 +62,7 @@ class Judge:
         self,
         tracks: Mapping[str, Targets],
         ledger: Ledger,
-        values_of: Callable[[Entry], Values] | None = None,
+        values_of: Callable[[LedgerEntry], Values] | None = None,
     ) -> None:
         self.tracks = tracks
         self.ledger = ledger
@@ -146,7 +146,7 @@ class Judge:
         costs = {key: entry.seconds or 0.0 for key, entry in self.ledger.accepted.items()}
         return dict(self._accepted().prune(self.ledger.opening.prune_above, costs))
 
-    def prune(self) -> list[Entry]:
+    def prune(self) -> list[LedgerEntry]:
         """Record what `redundant` proposes."""
         return [self.ledger.remove("prune", key, p_value=p) for key, p in self.redundant().items()]
 
@@ -160,10 +160,10 @@ class Judge:
                 members[key] = self._blocks_of[key, entry.digest]
         return AcceptedSet(self.tracks, members)
 
-    def _entry(self, report: Report, *, known: bool) -> Entry | None:
+    def _entry(self, report: Report, *, known: bool) -> LedgerEntry | None:
         examination, account = report.examination, self.ledger.account
         passed = report.verdict == "accepted"
-        revision = Entry(
+        revision = LedgerEntry(
             "revision",
             examination.subject,
             examination.name,

@@ -13,18 +13,21 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from metafeatures.errors import InputError, require_format
+from metafeatures.selection.investing import Investing, Rule
+from metafeatures.selection.sealed import FIRST_STAGE
+from metafeatures.selection.stream import PRUNE_ABOVE
 
-from ..selection.investing import Investing, Rule
-from ..selection.stream import PRUNE_ABOVE
 from .examination import Examination, Values, decode_values, encode_values
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 added exclusions, and `open_p`, `seed` and `retrial`. Lines of format 1 lack them."""
 SHIPPED_LEDGER = Path(__file__).parents[1] / "ledger.jsonl"
 OUTCOMES = {
     "prune": "pruned",
     "withdrawal": "withdrawn",
     "revision": "revised",
     "correction": "corrected",
+    "exclusion": "excluded",
 }
 
 
@@ -51,15 +54,20 @@ class Opening:
 
 
 @dataclass(frozen=True)
-class Entry:
+class LedgerEntry:
     """A later line. `wealth` is the wealth after it, which only a trial changes.
 
     A trial has no `alpha` when the candidate had nothing new to test, and is then free. A revision
     puts a new digest in place of an accepted one, or restores one that was withdrawn. A correction
-    is a fix to a module outside the accepted set, where it stays.
+    is a fix to a module outside the accepted set, where it stays. An exclusion keeps a founding
+    measure from its trial, for the reason in `note`.
+
+    Where there are sealed families, `p_value` is theirs and `open_p` that of the first stage. A
+    candidate that fails the first stage has its `open_p` as `p_value`. `seed` gives the views of
+    the sealed tables; without one they were whole.
     """
 
-    kind: Literal["trial", "prune", "withdrawal", "revision", "correction"]
+    kind: Literal["trial", "prune", "withdrawal", "revision", "correction", "exclusion"]
     subject: str
     name: str
     digest: str
@@ -73,6 +81,9 @@ class Entry:
     commit: str | None = None
     pull_request: int | None = None
     note: str | None = None
+    open_p: float | None = None
+    seed: int | None = None
+    retrial: Literal[True] | None = None
 
     @property
     def key(self) -> str:
@@ -90,6 +101,9 @@ class Entry:
         return self.verdict == "accepted" or self.kind == "revision"
 
 
+Entry = LedgerEntry
+
+
 class Ledger:
     """A ledger file, the state that its lines lead to, and the accepted values stored beside it."""
 
@@ -97,10 +111,10 @@ class Ledger:
         self.path = path
         self.label = label or str(path)
         """Which ledger this is, as a report names it."""
-        self.entries: list[Entry] = []
-        self.accepted: dict[str, Entry] = {}
+        self.entries: list[LedgerEntry] = []
+        self.accepted: dict[str, LedgerEntry] = {}
         """By key, the line that admitted each module that is still in."""
-        self._histories: dict[tuple[str, str], list[Entry]] = {}
+        self._histories: dict[tuple[str, str], list[LedgerEntry]] = {}
         try:
             content = path.read_bytes()
         except OSError as error:
@@ -130,14 +144,14 @@ class Ledger:
         """The accepted modules of one subject, in order of acceptance."""
         return [entry.name for entry in self.accepted.values() if entry.subject == subject]
 
-    def history(self, key: str, digest: str) -> list[Entry]:
+    def history(self, key: str, digest: str) -> list[LedgerEntry]:
         """The lines that decide the standing of one text of one module."""
         return self._histories.get((key, digest), [])
 
     def merged_only(self, merged: Collection[str]) -> Self:
         """A view for reading, without the pull requests of modules whose keys are not `merged`."""
 
-        def counts(entry: Entry) -> bool:
+        def counts(entry: LedgerEntry) -> bool:
             return entry.pull_request is None or entry.key in merged
 
         view = copy.copy(self)
@@ -145,7 +159,7 @@ class Ledger:
         view.accepted = {key: entry for key, entry in self.accepted.items() if counts(entry)}
         return view
 
-    def append(self, entry: Entry, values: Values | None = None) -> None:
+    def append(self, entry: LedgerEntry, values: Values | None = None) -> None:
         """Add a line, which must follow from those before. `values` are stored first."""
         if self.path.stat().st_size != self._size:
             raise InputError(f"{self.path} has changed since it was read. Try again.")
@@ -168,13 +182,13 @@ class Ledger:
         *,
         p_value: float | None = None,
         note: str | None = None,
-    ) -> Entry:
+    ) -> LedgerEntry:
         """Take a module out of the accepted set. Nothing is refunded."""
         if key not in self.accepted:
             raise InputError(f"The {key} is not in the accepted set.")
         old = self.accepted[key]
         identity = old.subject, old.name, old.digest, old.reference
-        entry = Entry(kind, *identity, self.account.wealth, p_value=p_value, note=note)
+        entry = LedgerEntry(kind, *identity, self.account.wealth, p_value=p_value, note=note)
         if kind == "withdrawal":
             entry = replace(entry, pull_request=old.pull_request)
         self.append(entry)
@@ -184,18 +198,21 @@ class Ledger:
         """Record a merged fix, for free. `origin` holds fields such as `author` and `note`."""
         identity = fix.subject, fix.name, fix.digest, fix.reference
         seconds = float(f"{fix.seconds:.3g}")
-        entry = Entry("revision", *identity, self.account.wealth, seconds=seconds, **origin)
+        entry = LedgerEntry("revision", *identity, self.account.wealth, seconds=seconds, **origin)
+        entry = replace(entry, seed=fix.seed)
         if entry.key in self.accepted:
+            if fix.is_forecast:
+                raise InputError("A forecast has no values for the sealed families.")
             self.append(entry, fix.values)
         else:
             self.append(replace(entry, kind="correction"))
 
-    def values_path(self, entry: Entry) -> Path:
+    def values_path(self, entry: LedgerEntry) -> Path:
         """Where the values of an accepted module are stored."""
         name = f"{entry.subject}-{entry.name}-{entry.digest[:12]}.json"
         return values_folder(self.path) / name
 
-    def values(self, entry: Entry) -> Values:
+    def values(self, entry: LedgerEntry) -> Values:
         """The values on which a module was accepted."""
         path = self.values_path(entry)
         try:
@@ -204,9 +221,10 @@ class Ledger:
             raise InputError(f"Cannot read the values of the {entry.key}: {error}") from error
 
     def _replay(self, fields: dict[str, Any], *, first: bool) -> None:
-        require_format(fields.pop("format"), FORMAT)
+        if (version := fields.pop("format")) != 1:
+            require_format(version, FORMAT)
         if not first:
-            entry = Entry(**fields)
+            entry = LedgerEntry(**fields)
             self._vet(entry)
             self._apply(entry)
         elif fields.pop("kind") == "opening":
@@ -215,7 +233,7 @@ class Ledger:
         else:
             raise InputError("a ledger starts with its opening line")
 
-    def _vet(self, entry: Entry) -> None:
+    def _vet(self, entry: LedgerEntry) -> None:
         """Raise unless the line is what the rules give at this point."""
         wealth = self.account.wealth
         if entry.reference != self.opening.reference:
@@ -227,6 +245,9 @@ class Ledger:
         elif entry.kind == "correction":
             if entry.key in self.accepted:
                 raise InputError(f"the {entry.key} is accepted, so a fix to it is a revision")
+        elif entry.kind == "exclusion":
+            if entry.key in self.accepted or not entry.note:
+                raise InputError("an exclusion gives a reason, and is of no accepted module")
         elif entry.key not in self.accepted:
             kinds = [old.kind for old in self.history(entry.key, entry.digest)]
             if entry.kind != "revision" or kinds[-1:] != ["withdrawal"]:
@@ -234,9 +255,12 @@ class Ledger:
         if not math.isclose(entry.wealth, wealth):
             raise InputError(f"the wealth is {entry.wealth}, but the rule gives {wealth}")
 
-    def _vet_trial(self, entry: Entry) -> float:
-        if self.history(entry.key, entry.digest) or entry.key in self.accepted:
+    def _vet_trial(self, entry: LedgerEntry) -> float:
+        is_known = bool(self.history(entry.key, entry.digest))
+        if entry.key in self.accepted or (is_known and not entry.retrial):
             raise InputError(f"the {entry.key} has had its trial")
+        if (entry.open_p or 0) > FIRST_STAGE and entry.p_value != entry.open_p:
+            raise InputError(f"the first stage failed, at p = {entry.open_p}")
         if entry.p_value is None or not 0 <= entry.p_value <= 1:
             raise InputError(f"{entry.p_value} is not a p-value")
         passed = entry.alpha is not None and entry.p_value <= entry.alpha
@@ -248,7 +272,7 @@ class Ledger:
             raise InputError(f"alpha is {entry.alpha}, but the rule gives {self.account.alpha}")
         return self.account.after(passed).wealth
 
-    def _apply(self, entry: Entry) -> None:
+    def _apply(self, entry: LedgerEntry) -> None:
         self.entries.append(entry)
         if entry.kind == "correction":
             return
@@ -256,7 +280,7 @@ class Ledger:
             self.account = self.account.after(entry.admits)
         if entry.admits:
             self.accepted[entry.key] = entry
-        elif entry.kind != "trial":
+        elif entry.kind in ("prune", "withdrawal"):
             del self.accepted[entry.key]
         self._histories.setdefault((entry.key, entry.digest), []).append(entry)
 
@@ -273,7 +297,7 @@ def _line(fields: dict[str, Any]) -> bytes:
 
 @contextmanager
 def replacing_ledger(path: Path, opening: Opening) -> Iterator[Ledger]:
-    """A new ledger that takes the place of `path` only when whole, since `extract` reads it."""
+    """A new ledger that takes the place of `path` only when it is whole."""
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         values_folder(draft).mkdir()

@@ -8,10 +8,10 @@ import pandas as pd
 from metafeatures.arrays import Matrix
 from metafeatures.errors import InputError
 from metafeatures.metadataset import MetaDataset
+from metafeatures.selection.blocks import normal_scores
+from metafeatures.selection.targets import Targets
 
 from ..reference import Reference
-from ..selection.blocks import normal_scores
-from ..selection.targets import Targets
 from .examination import Values
 from .judge import Judge
 from .ledger import Ledger

@@ -9,9 +9,9 @@ from metafeatures.catalogue.contributions import (
     measure,
     summary,
 )
-from metafeatures.catalogue.curated import curated_measures, curated_summaries
+from metafeatures.catalogue.curated import Standing, curated_measures, curated_summaries, standing
 from metafeatures.catalogue.registry import (
-    Entry,
+    CatalogueEntry,
     groups,
     load_measure,
     load_summary,
@@ -19,12 +19,15 @@ from metafeatures.catalogue.registry import (
     summary_entries,
 )
 
+Entry = CatalogueEntry
+
 __all__ = [
     "COSTS",
+    "CatalogueEntry",
     "Contribution",
     "Cost",
-    "Entry",
     "Measure",
+    "Standing",
     "Summary",
     "curated_measures",
     "curated_summaries",
@@ -33,6 +36,7 @@ __all__ = [
     "load_summary",
     "measure",
     "measure_entries",
+    "standing",
     "summary",
     "summary_entries",
 ]

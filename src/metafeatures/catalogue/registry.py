@@ -12,7 +12,7 @@ from metafeatures.errors import MeasureError, unknown_name
 C = TypeVar("C", bound=Contribution)
 
 
-class Entry(NamedTuple):
+class CatalogueEntry(NamedTuple):
     """A module of the catalogue, not yet imported."""
 
     name: str
@@ -22,13 +22,13 @@ class Entry(NamedTuple):
 
 
 @cache
-def measure_entries() -> dict[str, Entry]:
+def measure_entries() -> dict[str, CatalogueEntry]:
     """Every measure, by name, in alphabetical order."""
     return _scan("metafeatures.measures", "[!_.]*/[!_.]*.py")
 
 
 @cache
-def summary_entries() -> dict[str, Entry]:
+def summary_entries() -> dict[str, CatalogueEntry]:
     """Every summary, by name, in alphabetical order."""
     return _scan("metafeatures.summaries", "[!_.]*.py")
 
@@ -55,18 +55,20 @@ def load_summary(name: str) -> Summary:
     return _load(name, summary_entries(), Summary)
 
 
-def _scan(package: str, pattern: str) -> dict[str, Entry]:
+def _scan(package: str, pattern: str) -> dict[str, CatalogueEntry]:
     root = Path(str(files(package)))
-    entries: dict[str, Entry] = {}
+    entries: dict[str, CatalogueEntry] = {}
     for path in sorted(root.glob(pattern), key=lambda path: path.stem):
         if path.stem in entries:
             raise MeasureError(f"{path} and {entries[path.stem].path} share a name.")
         module = ".".join([package, *path.relative_to(root).with_suffix("").parts])
-        entries[path.stem] = Entry(path.stem, path.parent.name.replace("_", "-"), module, path)
+        entries[path.stem] = CatalogueEntry(
+            path.stem, path.parent.name.replace("_", "-"), module, path
+        )
     return entries
 
 
-def _load(name: str, entries: dict[str, Entry], kind: type[C]) -> C:
+def _load(name: str, entries: dict[str, CatalogueEntry], kind: type[C]) -> C:
     noun = kind.__name__.lower()
     if name not in entries:
         raise unknown_name(noun, name, entries)
