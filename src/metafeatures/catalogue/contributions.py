@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, get_args, overl
 import numpy as np
 
 from metafeatures.dataset import TASKS
+from metafeatures.dataset.labels import PerColumn
 from metafeatures.errors import InputError, Undefined, unknown_name
 
 if TYPE_CHECKING:
@@ -102,6 +103,7 @@ class Measure(Contribution):
         cost: Cost = "linear",
         range: tuple[float, float] = (-math.inf, math.inf),
         per_row: bool = False,
+        per_column: PerColumn | None = None,
         reference: str = "",
         version: int = 1,
     ) -> None:
@@ -110,11 +112,14 @@ class Measure(Contribution):
         self.cost = cost
         self.range = range
         self.per_row = per_row
+        self.per_column = per_column
         for task in self.tasks:
             if task not in TASKS:
                 raise unknown_name("task", task, TASKS)
         if cost not in COSTS:
             raise unknown_name("cost", cost, COSTS)
+        if per_column not in (None, *get_args(PerColumn)):
+            raise unknown_name("kind of column", per_column, get_args(PerColumn))
 
     def __call__(self, data: Dataset, **hyperparameters: Any) -> Any:
         """The value, with any per-row vector in the caller's row order."""
@@ -167,6 +172,7 @@ def measure(
     cost: Cost = ...,
     range: tuple[float, float] = ...,
     per_row: bool = ...,
+    per_column: PerColumn | None = ...,
     reference: str = ...,
     version: int = ...,
 ) -> Callable[[Function], Measure]: ...
@@ -185,6 +191,12 @@ def measure(function: Function | None = None, /, **declared: Any) -> Any:
         The least and the greatest value that it can return.
     per_row
         Whether it returns an element for each row, which callers then get in their own order.
+    per_column
+        Which columns it returns an element for. Callers then get the elements in their own order,
+        under the columns' names. `table` is every raw column, `numbers` the raw numeric ones and
+        `levels` the raw categorical ones; `numeric` and `categorical` are the columns of those
+        views. `numeric pairs` run (2, 1), (3, 1), (3, 2) and so on, and `categorical pairs` run
+        (1, 2), (1, 3), ..., (2, 1).
     reference
         Where the definition is published.
     version

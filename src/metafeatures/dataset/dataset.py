@@ -17,6 +17,8 @@ from metafeatures.dataset.views import Encoding, categorical_view, numeric_view,
 from metafeatures.errors import InputError, Undefined
 
 DEFAULT_MAX_ROWS = 10_000
+RULES_VERSION = 2
+"""Goes into the key of every stored value. Raise it when a change here moves any value."""
 
 
 class _Settings(NamedTuple):
@@ -24,6 +26,7 @@ class _Settings(NamedTuple):
     max_rows: int | None
     n_jobs: int | None
     encoding: Encoding
+    keep_order: bool
 
 
 class Dataset:
@@ -96,7 +99,7 @@ class Dataset:
         if not keep_order:
             order = canonical_order(table, target)
             table, target, rows = table.take(order), target.take(order), rows[order]
-        settings = _Settings(int(seed), max_rows, n_jobs, encoding or Encoding())
+        settings = _Settings(int(seed), max_rows, n_jobs, encoding or Encoding(), keep_order)
         self._adopt(table, target, rows, settings, notes)
 
     def _adopt(
@@ -111,7 +114,8 @@ class Dataset:
         self.task: Task = target.task
         self.n_rows: int = len(rows)
         self.n_columns: int = len(table.names)
-        self.seed, self.max_rows, self.n_jobs, self.encoding = self._settings = settings
+        self.seed, self.max_rows, self.n_jobs, self.encoding, self.keep_order = settings
+        self._settings = settings
         self._target = read_only(target)
         self._notes = notes
         self._samples: dict[int, Dataset] = {}
