@@ -13,11 +13,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from metafeatures.dataset import Task
+from metafeatures.selection.accepted import AcceptedSet
+from metafeatures.selection.stream import PRUNE_ABOVE
+
 from .features.crossfit import CrossFit
 from .features.package import SUBJECT
 from .features.problem import Problem
-from .selection.accepted import AcceptedSet
-from .selection.stream import PRUNE_ABOVE
 from .trials.examination import Examination, source_digest
 from .trials.feedback import as_table
 from .trials.judge import Judge, Report, to_blocks
@@ -32,10 +34,8 @@ logger = logging.getLogger("ballet")
 class _Validator:
     """What Ballet gives an accepter or a pruner."""
 
-    def __init__(
-        self, X_df_val: Any, y_val: Any, features: Sequence[Any], candidate: Any, task: Any
-    ) -> None:
-        self.problem = Problem.of(X_df_val, y_val, task)
+    def __init__(self, problem: Problem, features: Sequence[Any], candidate: Any) -> None:
+        self.problem = problem
         self.features, self.candidate_feature = list(features), candidate
 
     def _baseline(self, features: Sequence[Any]) -> AcceptedSet:
@@ -66,9 +66,11 @@ class AlphaInvestingAccepter(_Validator):
         candidate_feature: Any,
         *,
         ledger: str | None = None,
-        task: str | None = None,
+        task: Task | None = None,
+        group: str | None = None,
     ) -> None:
-        super().__init__(X_df_val, y_val, features, candidate_feature, task)
+        problem = Problem.of(X_df_val, y_val, task, group=group)
+        super().__init__(problem, features, candidate_feature)
         self.ledger = ledger
         self.report: Report | None = None
 
@@ -115,9 +117,11 @@ class RedundancyPruner(_Validator):
         candidate_feature: Any,
         *,
         prune_above: float = PRUNE_ABOVE,
-        task: str | None = None,
+        task: Task | None = None,
+        group: str | None = None,
     ) -> None:
-        super().__init__(X_df_val, y_val, features, candidate_feature, task)
+        problem = Problem.of(X_df_val, y_val, task, group=group)
+        super().__init__(problem, features, candidate_feature)
         self.prune_above = prune_above
 
     def prune(self) -> list[Any]:

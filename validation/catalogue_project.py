@@ -81,11 +81,24 @@ class CatalogueProject:
         return Path(os.path.relpath(path)), (SUMMARY if summary else MEASURE).format(name=name)
 
     def examine(
-        self, path: Path, ledger: Ledger, *, time_limit: float, memory_limit: int
+        self,
+        path: Path,
+        ledger: Ledger,
+        *,
+        time_limit: float,
+        memory_limit: int,
+        seed: int | None = None,
+        forecast: bool = False,
     ) -> Examination:
         """Run a measure's or a summary's checks, and compute its values on the reference."""
         return examine(
-            path, self.reference, ledger, time_limit=time_limit, memory_limit=memory_limit
+            path,
+            self.reference,
+            ledger,
+            time_limit=time_limit,
+            memory_limit=memory_limit,
+            seed=seed,
+            forecast=forecast,
         )
 
     def open_judge(self, ledger: Ledger) -> Judge:

@@ -41,9 +41,19 @@ class Project(Protocol):
         """Where `new` puts a module of this name, and its text. It writes nothing."""
 
     def examine(
-        self, path: Path, ledger: Ledger, *, time_limit: float, memory_limit: int
+        self,
+        path: Path,
+        ledger: Ledger,
+        *,
+        time_limit: float,
+        memory_limit: int,
+        seed: int | None = None,
+        forecast: bool = False,
     ) -> Examination:
-        """Run a file's checks and compute its values, in child processes."""
+        """Run a file's checks and compute its values, in child processes.
+
+        A `seed` gives fresh views of the sealed tables, and a `forecast` leaves those tables out.
+        """
 
     def open_judge(self, ledger: Ledger) -> Judge:
         """The judge on this ledger. It holds a write token, so it must run no contribution."""

@@ -27,7 +27,7 @@ jobs:
       - run: pip install --editable ".[contribute,site]"
       - run: metafeatures ledger --export build/ledger.jsonl
       - run: metafeatures site site --ledger build/ledger.jsonl
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -40,4 +40,4 @@ jobs:
       id-token: write # Proves where the deployment comes from.
       pages: write # The deployment.
     steps:
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5

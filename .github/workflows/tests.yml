@@ -21,5 +21,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          # The last is the default. Types are checked on the newest.
+          python-version: |
+            3.13
+            ${{ matrix.python }}
       - run: .ci/run

@@ -85,9 +85,13 @@ def summarise(results):
     table = by_strategy.kept.agg(lambda kept: f"{kept.mean():.0%} (at most {kept.max():.0%})")
     table = table.to_frame()
     for name in MODELS:
-        gaps = (results[name] - results.split.map(everything[name])).groupby(results.strategy)
+        differences = (results[name] - results.split.map(everything[name])).groupby(
+            results.strategy
+        )
         table[f"{name} R2"] = by_strategy[name].mean().map("{:.3f}".format)
-        table[f"{name} gap"] = gaps.agg(lambda gap: f"{gap.mean():+.4f} +- {gap.sem():.4f}")
+        table[f"{name} difference"] = differences.agg(
+            lambda each: f"{each.mean():+.4f} +- {each.sem():.4f}"
+        )
     return table
 
 

@@ -55,6 +55,11 @@ BROKEN = [
     ("no_missing_values", "feature = Feature('front')"),
     ("no_infinite_values", "feature = Feature('id', np.log)"),
     ("deterministic", "feature = Feature('area', lambda s: s + np.random.default_rng().random())"),
+    ("transforms_unseen_levels", "feature = Feature('street', OneHotEncoder())"),
+    ("transforms_unseen_levels", "feature = Feature('rooms', OneHotEncoder())"),
+    ("transforms_unseen_levels", "feature = Feature('grade', OneHotEncoder())"),
+    ("transforms_unseen_levels",
+     "feature = Feature('grade', lambda s: s.astype(object).map({'A1': 0, 'A2': 1}))"),
     ("deep_copies", custom(fit="self.rows = (row for row in X)")),
     ("pickles", custom("self.k = 1", "return X * self.k", "def __deepcopy__(s, m): return s\n"
                        "    def __getstate__(s): return {'k': 1 + hasattr(s, 'k')}")),
@@ -79,12 +84,15 @@ SOUND = [
     "feature = Feature('street', TargetEncoder())",
     "feature = Feature('id', TargetEncoder())",
     naive_encoder("street"),
+    "feature = Feature('grade', lambda s: s.str[1].astype(int))",
+    "feature = Feature(['rooms', 'grade'], OneHotEncoder(handle_unknown='ignore'))",
 ]
 
 
 @pytest.fixture(scope="module")
 def examine(houses, tmp_path_factory):
     X = houses.drop(columns="price").assign(tax=houses.price / 100)
+    X = X.assign(rooms=X.id % 4, grade=(X.id % 2).map({0: "A1", 1: "A2"}).astype("category"))
     problem, (child, other_child) = Problem.of(X, houses.price), child_pair()
 
     def examine(text, name="candidate", child=child):

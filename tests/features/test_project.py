@@ -3,18 +3,24 @@
 import io
 import json
 import shutil
+import sys
 import tomllib
 from contextlib import chdir
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 from metafeatures import Feature, InputError
 from metafeatures.cli import main
 from metafeatures.validation import check_feature, list_features
+from metafeatures.validation.checks.runner import Failed
+from metafeatures.validation.checks.source import Source
 from metafeatures.validation.features import template
 from metafeatures.validation.features.project import FeatureProject
+from metafeatures.validation.features.properties import importable
 from metafeatures.validation.trials.ledger import Ledger
 
 from ..github.stand_in import git
@@ -107,7 +113,7 @@ def test_transform_reads_columns_as_the_training_table_has_them(root, capsys):
     [
         ("area,stret\n1,Elm\n", [], "Unknown column 'street'"),
         ("area,street\n1,Elm\nlarge,Elm\n", [], "'large'"),
-        ("area,street\n1,Elm\n", ["-o", "new.csv"], "replace the input"),
+        ("area,street\n1,Elm\n", ["-o", "new.csv"], "one of the inputs"),
         ("area,street\n1,Elm\n", ["-o", "new.txt"], "must end in"),
     ],
 )
@@ -140,12 +146,12 @@ def test_a_changed_table_needs_a_new_ledger(root, houses, capsys):
 @pytest.mark.parametrize(
     ("file", "old", "new"),
     [
-        ("metafeatures.toml", "format = 1", "format = 2"),
+        ("metafeatures.toml", "format = 2", "format = 3"),
         ("metafeatures.toml", '"town"', '"../town"'),
         ("metafeatures.toml", "20000", "-1"),
         ("metafeatures.toml", "[]", '"torch"'),
         ("metafeatures.toml", "imports", "import"),
-        ("src/town/data/table.json", '"format": 1', '"format": 2'),
+        ("src/town/data/table.json", '"format": 2', '"format": 3'),
     ],
 )
 def test_bad_settings_name_their_file(root, file, old, new):
@@ -161,6 +167,8 @@ def test_bad_settings_name_their_file(root, file, old, new):
         (["--target", "price", "--package", "json"], "--package"),
         (["--target", "price", "--install-from", "metafeatures"], "not a URL"),
         (["--target", "price", "--max-rows", "3"], "needs 20 rows"),
+        (["--target", "price", "--group", "stret"], "Did you mean 'street'"),
+        (["--target", "price", "--group", "street"], "needs 10 groups"),
     ],
 )
 def test_a_refused_init_leaves_nothing(table, tmp_path, capsys, options, message):
@@ -185,7 +193,32 @@ def test_a_project_depends_on_the_origin_of_this_install(table, tmp_path, monkey
     (about / "direct_url.json").write_text(json.dumps(origin))
     url = template.installed_from()
     monkeypatch.undo()
-    project = template.create_project(tmp_path / "My Town", table, "street", install_from=url)
+    folder = tmp_path / "My Town"
+    project = template.create_project(folder, table, "street", install_from=url, ballet=False)
     metadata = tomllib.loads((project.root / "pyproject.toml").read_text())["project"]
     assert metadata["dependencies"] == ["metafeatures @ git+https://example.org/m.git@abc"]
     assert (metadata["name"], project.problem.task) == ("my_town", "classification")
+
+
+def test_a_feature_for_ballet_names_the_extra(root, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ballet", None)
+    path = root / FEATURES / "street.py"
+    path.write_text("from ballet import Feature\nfeature = Feature('area', None)\n")
+    with pytest.raises(InputError, match=r"metafeatures\[ballet\]"):
+        FeatureProject(root).package.pipeline()
+    with pytest.raises(Failed, match=r"metafeatures\[ballet\]"):
+        importable(SimpleNamespace(contribution=Source.read(path)))
+
+
+def test_the_workflows_of_a_project_can_install_ballet(table, tmp_path):
+    assert main(["init", str(table), str(tmp_path / "town"), "--target=price", "--ballet"]) == 0
+    metadata = tomllib.loads((tmp_path / "town/pyproject.toml").read_text())["project"]
+    assert metadata["dependencies"][0].startswith("metafeatures[ballet] @ ")
+    assert metadata["requires-python"] == "==3.11.*"
+    workflows = sorted(tmp_path.glob("town/.github/workflows/*"))
+    assert [path.name for path in workflows] == ["audit.yml", "check.yml", "judge.yml"]
+    for path in workflows:
+        assert not path.is_symlink()
+        for job in yaml.safe_load(path.read_text())["jobs"].values():
+            versions = {step.get("with", {}).get("python-version") for step in job["steps"]}
+            assert versions == {None, "3.11"}

@@ -10,12 +10,11 @@ import pandas as pd
 import pytest
 
 from metafeatures.cli import main
-from metafeatures.validation.features import template
 from metafeatures.validation.trials.ledger import Ledger
 
 from ..gate.conftest import reference  # noqa: F401
 from ..github.conftest import hub  # noqa: F401
-from ..github.runner import ROOT, run_job, shell
+from ..github.runner import run_job, shell
 from ..github.stand_in import git
 from ..github.world import World
 
@@ -27,12 +26,6 @@ feature = Feature({column!r}, lambda cells: np.abs(cells) / 10)
 
 def this_environment(checkout):
     return {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-
-
-@pytest.mark.parametrize("name", ["check.yml", "judge.yml", "audit.yml"])
-def test_a_project_gets_the_workflows_of_this_repository(name):
-    copy = Path(template.__file__).with_name("workflows") / name
-    assert copy.read_text() == (ROOT / ".github/workflows" / name).read_text(), "Copy it again."
 
 
 def test_an_accepted_and_a_rejected_pull_request(hub, houses, new_houses, tmp_path):  # noqa: F811

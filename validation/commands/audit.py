@@ -14,8 +14,6 @@ from ..github.notices import annotate, summarise
 from ..project import modules
 from ..trials.feedback import check_lines, code
 
-AUDIENCE = "the GitHub workflows"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(

@@ -13,8 +13,6 @@ from ..github.clone import Clone
 from ..github.judging import judge_run
 from ..github.notices import summarise
 
-AUDIENCE = "the GitHub workflows"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(

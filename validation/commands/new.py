@@ -12,8 +12,6 @@ from metafeatures.errors import InputError
 from ..checks.conformity import name_problem
 from ..finding import find_project
 
-AUDIENCE = "contributors"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="a lower-case Python name")

@@ -2,7 +2,6 @@
 
 import argparse
 
-AUDIENCE = "maintainers"
 STEPS = ("tasks", "tables", "scores", "values", "rules")
 
 

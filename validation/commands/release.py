@@ -11,8 +11,6 @@ from ..github.api import connect
 from ..github.clone import Clone
 from ..releasing import build_release, require_installed_checkout
 
-AUDIENCE = "maintainers"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("tag", metavar="TAG", help="such as v0.1.0")

@@ -21,7 +21,6 @@ from ..project import Project, subject_of
 from ..trials.feedback import as_table
 from ..trials.judge import Report
 
-AUDIENCE = "contributors"
 BODY = "Submitted with `metafeatures submit`.\n\nVariants tried before this one: {variants}"
 
 

@@ -4,16 +4,11 @@ The pipeline is fitted on the project's table first. The output has a row for ea
 """
 
 import argparse
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 
-import pandas as pd
-
-from metafeatures.batch.writers import csv_cell, replacing
-from metafeatures.errors import InputError, require_extra
-from metafeatures.features.steps import select
+from metafeatures.errors import InputError
 from metafeatures.files.arguments import add_read_arguments, read_options
+from metafeatures.outputs.tables import check_table_output, read_kept, write_table
 
 from ..features.package import FeaturePackage
 from ..features.project import FeatureProject
@@ -41,30 +36,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    output: Path | None = args.output
-    if output and output.suffix not in (".csv", ".parquet"):
-        raise InputError(f"The output's name must end in .csv or .parquet: {output}")
-    if output and output.resolve() == Path(args.file).resolve():
-        raise InputError(f"The output would replace the input, {output}.")
     package = FeaturePackage(args.package) if args.package else FeatureProject.find().package
+    check_table_output(args.output, [args.file, package.table_path])
     if not package.members():
         raise InputError("The project has no accepted feature yet.")
-    rows = package.read(args.file, read_options(args))
-    kept = select(rows, list(dict.fromkeys(args.keep)))
+    options = read_options(args)
+    rows, kept = package.read(args.file, options), read_kept(args.file, args.keep, options)
     try:
         features = package.transform(rows)
     except Exception as error:  # Whatever a feature raises, these rows cannot be transformed.
         where = " ".join(getattr(error, "__notes__", ()))
         raise InputError(f"Cannot transform {args.file}. {where} {error}") from error
-    if clash := list(kept.columns.intersection(features.columns)):
-        raise InputError(f"Cannot keep {clash[0]!r}: a feature has that name.")
-    with replacing(output) if output else nullcontext(sys.stdout) as out:
-        if output and output.suffix == ".parquet":
-            require_extra("pyarrow", "parquet")
-            pd.concat([kept, features], axis=1).to_parquet(str(out), index=False)
-        else:
-            for name in kept.columns[[dtype.kind == "O" for dtype in kept.dtypes]]:
-                kept[name] = kept[name].map(csv_cell)
-            table = pd.concat([kept, features], axis=1).rename(columns=csv_cell)
-            table.to_csv(out, index=False, lineterminator="\n")
+    write_table(features, args.output, kept)
     return 0

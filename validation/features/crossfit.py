@@ -1,6 +1,6 @@
 """The values on which a feature is tested. No row's own target goes into them."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -12,8 +12,8 @@ from metafeatures.arrays import Integers
 from metafeatures.dataset import Task
 from metafeatures.errors import InputError
 from metafeatures.features import as_feature
+from metafeatures.selection.stream import Selection, stream_select
 
-from ..selection.stream import Selection, stream_select
 from ..trials.examination import Values
 from .problem import Problem
 
@@ -54,10 +54,7 @@ class CrossFit:
         if not self.uses_target:
             return self.in_sample
         X, y, names = self.problem.X, self.problem.y, self.in_sample.columns
-        # Balanced folds, because a training mean tells of the rows that it leaves out.
-        order = self.shuffle[np.argsort(self.problem.outcome[self.shuffle], kind="stable")]
-        folds = np.argsort(order) % N_FOLDS
-        values = np.empty(self.in_sample.shape)
+        folds, values = self._folds(), np.empty(self.in_sample.shape)
         for fold in range(N_FOLDS):
             steps_ahead = (folds - fold) % N_FOLDS
             held, train = steps_ahead == 0, (steps_ahead > 0) & (steps_ahead <= N_FOLDS // 2)
@@ -70,17 +67,37 @@ class CrossFit:
         tested = self.honest.iloc[self.problem.tested]
         return {self.problem.task: {name: tested[name].to_numpy() for name in tested.columns}}
 
+    def _folds(self) -> Integers:
+        """Each row's fold. A group stays whole.
+
+        They are balanced, because a training mean tells of the rows that it leaves out.
+        """
+        groups = self.problem.groups
+        if groups is None:
+            groups = np.arange(len(self.shuffle))
+        means = np.bincount(groups, self.problem.outcome) / np.bincount(groups)
+        shuffled = pd.unique(groups[self.shuffle])
+        order = shuffled[np.argsort(means[shuffled], kind="stable")]
+        return np.argsort(order)[groups] % N_FOLDS
+
     def _fit_transform(self, y: "pd.Series[Any]") -> pd.DataFrame:
         values: pd.DataFrame = clone(self.feature).fit_transform(self.problem.X, y)
         return values
 
 
 def select_features(
-    features: Mapping[str, Any], X: Any, y: Any, *, task: Task | None = None, **settings: Any
+    features: Mapping[str, Any],
+    X: Any,
+    y: Any,
+    *,
+    task: Task | None = None,
+    group: Hashable | None = None,
+    **settings: Any,
 ) -> Selection:
     """Stream named features through the test, in order, with no ledger and no checks.
 
-    Those that use the target are cross-fitted. `settings` go to `stream_select`.
+    Those that use the target are cross-fitted. `group` names the column that tells which rows are
+    of one subject. `settings` go to `stream_select`.
 
     >>> from metafeatures import Feature
     >>> X = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 3)), columns=list("abc"))
@@ -89,7 +106,9 @@ def select_features(
     """
     if not isinstance(features, Mapping):
         raise InputError("features must map each name to its Feature, in order of arrival.")
-    problem = Problem.of(X, y, task)
+    problem = Problem.of(X, y, task, group=group)
     candidates = {name: CrossFit(feature, problem).honest for name, feature in features.items()}
     targets = problem.target_columns(problem.tested)
-    return stream_select(candidates, targets, **{"ranked": False, **settings})
+    return stream_select(
+        candidates, targets, **{"ranked": False, "families": problem.groups} | settings
+    )

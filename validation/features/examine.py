@@ -14,9 +14,9 @@ from ..checks.runner import Child, Failed, merged, run_checks
 from ..checks.source import Source, require_allowed_imports
 from ..checks.watching import Observation
 from ..trials.examination import Check, Values, is_name
-from .bench import PROBE_ROWS, Bench, attempt, difference, set_up
 from .problem import Problem
 from .properties import BEHAVIOUR, LOADING, SEED_IT
+from .under_test import PROBE_ROWS, FeatureUnderTest, attempt, difference, set_up
 
 OWN_IMPORTS = ("ballet", "metafeatures.Feature", "metafeatures.features")
 
@@ -39,7 +39,7 @@ class Candidate:
         on_file = [name, syntax, imports] if isinstance(self.contribution, Source) else []
         return merged(run_checks([*on_file, *CHECKS], self))
 
-    def run(self, action: Callable[[Bench], Any], child: Child | None = None) -> Any:
+    def run(self, action: Callable[[FeatureUnderTest], Any], child: Child | None = None) -> Any:
         """What `action` returns in a child. An exception fails the check under way."""
         seen = (child or self.child).call(attempt, action, "While it was checked")
         self.observations.append(seen)
@@ -55,19 +55,19 @@ class Candidate:
     def start(self, child: Child) -> None:
         """Give a child the contribution, and enough of the table to find its input in."""
         head, target = self.problem.X.head(PROBE_ROWS), str(self.problem.y.name)
-        child.call(set_up, Bench(self.contribution, head, target), "While it was sent")
+        child.call(set_up, FeatureUnderTest(self.contribution, head, target), "While it was sent")
 
     def provide(self) -> None:
         """Give the first child every row of the columns that the feature reads."""
-        columns = self.run(lambda bench: names_in(bench.feature.input))
+        columns = self.run(lambda case: names_in(case.feature.input))
         problem = replace(self.problem, X=self.problem.X[columns])
-        self.run(lambda bench: setattr(bench, "problem", problem))
+        self.run(lambda case: setattr(case, "problem", problem))
 
 
 def _in_child(
-    checks: Sequence[Callable[[Bench], str]], first: Callable[[Candidate], None]
+    checks: Sequence[Callable[[FeatureUnderTest], str]], first: Callable[[Candidate], None]
 ) -> list[Callable[[Candidate], str]]:
-    def remote(check: Callable[[Bench], str]) -> Callable[[Candidate], str]:
+    def remote(check: Callable[[FeatureUnderTest], str]) -> Callable[[Candidate], str]:
         @wraps(check)
         def run(candidate: Candidate) -> str:
             if check is checks[0]:
@@ -99,13 +99,13 @@ def imports(candidate: Candidate) -> str:
 
 
 def deterministic_across_processes(candidate: Candidate) -> str:
-    training, rows, here = candidate.run(lambda bench: (bench.training, bench.rows, bench.values))
+    training, rows, here = candidate.run(lambda case: (case.training, case.rows, case.values))
     candidate.start(candidate.other_child)
     for step in LOADING:
         candidate.run(step, candidate.other_child)
 
-    def refit(bench: Bench) -> pd.DataFrame:
-        values: pd.DataFrame = clone(bench.feature).fit(*training).transform(rows)
+    def refit(case: FeatureUnderTest) -> pd.DataFrame:
+        values: pd.DataFrame = clone(case.feature).fit(*training).transform(rows)
         return values
 
     if seen := difference(here, candidate.run(refit, candidate.other_child), here):

@@ -2,21 +2,18 @@
 
 import ast
 import hashlib
-import json
 import sys
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import pandas as pd
 from sklearn.base import clone
 
-from metafeatures.catalogue.curated import members
-from metafeatures.dataset import Task
 from metafeatures.dataset.target import split_target
-from metafeatures.errors import InputError, require_format
+from metafeatures.errors import InputError
 from metafeatures.features import Feature, FeaturePipeline, as_feature, is_feature
 from metafeatures.files import ReadOptions, TableFile, read_table
 from metafeatures.files.read import GUESS_ALL
@@ -24,40 +21,25 @@ from metafeatures.files.read import GUESS_ALL
 from ..checks.source import Source
 from ..github.clone import Clone
 from ..trials.ledger import Ledger
+from ..trials.standing import members
 from .problem import Problem
+from .table import Description, sha256_of
 
-FORMAT = 1
 SUBJECT = "feature"
 DESCRIPTION = "data/table.json"
 
 
-@dataclass(frozen=True)
-class Description:
-    """Which file in `data/` is the table, how to read it, and what to predict."""
+class NoBalletError(InputError):
+    """A feature is written for Ballet, which is not installed."""
 
-    file: str
-    target: str
-    task: Task
-    options: ReadOptions
+    seen = "It imports ballet, which comes with the 'ballet' extra, on Python 3.11."
+    remedy = (
+        "Depend on metafeatures[ballet] in the project's pyproject.toml, and install the project "
+        "again. Or import Feature from metafeatures."
+    )
 
-    def to_json(self) -> str:
-        """The text of the description's file."""
-        options = {key: value for key, value in asdict(self.options).items() if value is not None}
-        return json.dumps({"format": FORMAT, **asdict(self), "options": options}, indent=2) + "\n"
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        """The inverse of `to_json`."""
-        try:
-            fields = json.loads(path.read_bytes())
-            require_format(fields.pop("format"), FORMAT)
-            options: dict[str, Any] = {
-                key: tuple(value) if isinstance(value, list) else value
-                for key, value in fields["options"].items()
-            }
-            return cls(**fields | {"options": ReadOptions(**options)})
-        except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
-            raise InputError(f"Cannot use {path}: {error}") from error
+    def __str__(self) -> str:
+        return f"{self.seen} {self.remedy}"
 
 
 class FeaturePackage:
@@ -67,26 +49,27 @@ class FeaturePackage:
         self.folder = folder = folder.resolve()
         self.ledger_path = folder / "ledger.jsonl"
         self.description = Description.read(folder / DESCRIPTION)
-        self.table_path = folder / "data" / self.description.file
+
+    @cached_property
+    def table_path(self) -> Path:
+        """The table's file. One that is kept elsewhere is fetched, and checked by its digest."""
+        return self.description.locate(self.folder / "data")
 
     @cached_property
     def table(self) -> TableFile:
         """The training table, with its target."""
-        return read_table(self.table_path, self.description.options)
+        return read_table(self.table_path, self.description.read_options())
 
     def digest(self) -> str:
         """The identity of the table, and of how it is understood."""
-        try:
-            with self.table_path.open("rb") as file:
-                content = hashlib.file_digest(file, "sha256").hexdigest()
-        except OSError as error:
-            raise InputError(f"Cannot read {self.table_path}: {error.strerror}.") from error
-        return hashlib.sha256((content + self.description.to_json()).encode()).hexdigest()[:12]
+        content = self.description.sha256 or sha256_of(self.table_path)
+        anywhere = replace(self.description, location=None, sha256=None)
+        return hashlib.sha256((content + anywhere.to_json()).encode()).hexdigest()[:12]
 
-    def problem(self, max_rows: int | None = None) -> Problem:
+    def problem(self, max_rows: int | None = None, group: str | None = None) -> Problem:
         """The rows that have a target."""
         X, y = split_target(self.table.frame, self.description.target)
-        return Problem.of(X, y, self.description.task, max_rows)
+        return Problem.of(X, y, self.description.task, max_rows, group)
 
     def load_data(self) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
         """The training rows and their targets."""
@@ -101,7 +84,7 @@ class FeaturePackage:
         """The features that make up the pipeline. A draft is in only once the ledger accepts it."""
         ledger = ledger or Ledger(self.ledger_path)
         drafts = self._uncommitted() - set(ledger.names(SUBJECT))
-        names = members(self.paths(), SUBJECT, map(vars, ledger.entries))
+        names = members(self.paths(), SUBJECT, ledger)
         return [name for name in names if name not in drafts]
 
     def _uncommitted(self) -> set[str]:
@@ -119,7 +102,7 @@ class FeaturePackage:
 
     def read(self, path: str | PathLike[str], options: ReadOptions = GUESS_ALL) -> pd.DataFrame:
         """A file of new rows, whose columns get the types that they have in the training table."""
-        known, trained = self.table.frame, self.description.options
+        known, trained = self.table.frame, self.description.read_options()
         text = [name for name in known.columns if _is_text(known[name])]
         options = replace(
             options,
@@ -152,6 +135,10 @@ def features_in(source: Source) -> dict[str, Any]:
     """Run a file, and return the features that it defines, by variable."""
     try:
         members = vars(source.execute())
+    except ModuleNotFoundError as error:
+        if error.name == "ballet":
+            raise NoBalletError from None
+        raise
     finally:
         # What cannot be imported is pickled by value, so a fitted pipeline needs no file.
         sys.modules.pop(source.module, None)

@@ -1,5 +1,6 @@
 """One table and its target, as the test of added value sees them."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -11,11 +12,12 @@ from metafeatures.dataset import Task
 from metafeatures.dataset.columns import as_frame
 from metafeatures.dataset.target import read_target
 from metafeatures.errors import InputError
-
-from ..selection.blocks import standard_scores
-from ..selection.targets import Targets
+from metafeatures.features.steps import select
+from metafeatures.selection.blocks import standard_scores
+from metafeatures.selection.targets import Targets
 
 FEWEST_ROWS = 20
+FEWEST_GROUPS = 10
 MOST_CLASSES = 10
 
 
@@ -24,6 +26,7 @@ class Problem:
     """The rows that have a target. Features are fitted on all, and tested on the `tested` ones.
 
     `outcome` is the target in numbers: a quantity, or the position of each row's class.
+    `groups` numbers the subjects whose rows are not independent, if there are such.
     """
 
     X: pd.DataFrame
@@ -31,10 +34,21 @@ class Problem:
     task: Task
     outcome: Any
     tested: Integers
+    groups: Integers | None = None
 
     @classmethod
-    def of(cls, X: Any, y: Any, task: Task | None = None, max_rows: int | None = None) -> Self:
-        """Check a table and a target, and draw at most `max_rows` rows to test on."""
+    def of(
+        cls,
+        X: Any,
+        y: Any,
+        task: Task | None = None,
+        max_rows: int | None = None,
+        group: Hashable | None = None,
+    ) -> Self:
+        """Check a table and a target, and draw at most `max_rows` rows to test on.
+
+        `group` names the column that tells which rows are of one subject.
+        """
         frame = as_frame(X)
         target = read_target(y, task, len(frame))
         if target.task == "unsupervised":
@@ -49,7 +63,12 @@ class Problem:
         tested = np.sort(np.random.default_rng(0).permutation(n_rows)[:size])
         if not np.ptp(outcome[tested]):
             raise InputError("The target is constant, so there is nothing to predict.")
-        return cls(frame, labels.set_axis(frame.index), target.task, outcome, tested)
+        groups = None if group is None else _group_numbers(select(frame, group), tested)
+        return cls(frame, labels.set_axis(frame.index), target.task, outcome, tested, groups)
+
+    def groups_of(self, rows: Integers) -> Integers | None:
+        """The groups of some rows, or None if rows are independent."""
+        return None if self.groups is None else self.groups[rows]
 
     def target_columns(self, rows: Integers) -> Matrix:
         """A quantity's standard scores, or an indicator of each of the commonest classes."""
@@ -64,4 +83,17 @@ class Problem:
 
         A model gets a feature's values and not their ranks, so the test does too.
         """
-        return {self.task: Targets(self.target_columns(self.tested), ranked=False)}
+        columns, groups = self.target_columns(self.tested), self.groups_of(self.tested)
+        return {self.task: Targets(columns, groups, ranked=False)}
+
+
+def _group_numbers(labels: "pd.Series[Any]", tested: Integers) -> Integers:
+    """A number for each label, and one of its own for each row that has none."""
+    numbers, distinct = pd.factorize(labels)
+    unlabelled = numbers < 0
+    numbers[unlabelled] = len(distinct) + np.arange(unlabelled.sum())
+    if (n_groups := len(np.unique(numbers[tested]))) < FEWEST_GROUPS:
+        raise InputError(
+            f"The test needs {FEWEST_GROUPS} groups, and {labels.name!r} has {n_groups}."
+        )
+    return numbers.astype(np.int64)

@@ -1,5 +1,6 @@
 """A team's repository of features for one table, as the gate's commands and workflows see it."""
 
+import hashlib
 import os
 import tomllib
 from dataclasses import dataclass
@@ -20,7 +21,8 @@ from .package import SUBJECT, FeaturePackage
 from .problem import Problem
 from .properties import MAX_COLUMNS
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no `group`."""
 MAX_ROWS = 20_000
 BYTES_PER_VALUE = 26
 
@@ -44,13 +46,15 @@ class Settings:
     package: str
     max_rows: int = MAX_ROWS
     imports: tuple[str, ...] = ()
+    group: str | None = None
 
     @classmethod
     def read(cls, path: Path) -> Self:
         """Read and check the file."""
         try:
             fields = tomllib.loads(path.read_text(encoding="utf-8"))
-            require_format(fields.pop("format", None), FORMAT)
+            if (found := fields.pop("format", None)) != 1:
+                require_format(found, FORMAT)
             settings = cls(**fields)
             if not is_name(settings.package):
                 raise ValueError("package must be a lower-case Python name")
@@ -58,6 +62,8 @@ class Settings:
                 raise ValueError("max_rows must be a number of rows, or 0 for all")
             if isinstance(settings.imports, str) or not all(map(str.strip, settings.imports)):
                 raise ValueError("imports must be a list of module names")
+            if not isinstance(settings.group, str | None):
+                raise ValueError("group must be a column's name")
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"Cannot use {path}: {error}") from error
         return settings
@@ -88,12 +94,15 @@ class FeatureProject:
     @cached_property
     def problem(self) -> Problem:
         """The table, and the rows on which features are tested."""
-        return self.package.problem(self.settings.max_rows or None)
+        return self.package.problem(self.settings.max_rows or None, self.settings.group)
 
     @cached_property
     def reference(self) -> str:
         """The version of all that a trial depends on, but for the ledger."""
-        return f"{self.package.digest()}-{self.settings.max_rows or 'all'}"
+        version = f"{self.package.digest()}-{self.settings.max_rows or 'all'}"
+        if (group := self.settings.group) is None:
+            return version
+        return f"{version}-{hashlib.sha256(group.encode()).hexdigest()[:6]}"
 
     @property
     def examination_limit(self) -> int:
@@ -123,8 +132,10 @@ class FeatureProject:
         *,
         time_limit: float = TIME_LIMIT,
         memory_limit: int = MEMORY_LIMIT,
+        seed: int | None = None,
+        forecast: bool = False,
     ) -> Examination:
-        """Run a feature file's checks, and compute its values, in child processes."""
+        """Run a feature file's checks and compute its values. No part of the table is sealed."""
         source = Source.read(path)
         return self.examine_object(source, path.stem, source.digest, time_limit, memory_limit)
 
@@ -148,8 +159,8 @@ class FeatureProject:
         """The judge of features. It reads the table, and runs none of them."""
         if ledger.opening.reference != self.reference:
             raise InputError(
-                f"The table, or max_rows, has changed since {self.ledger_path} was opened. Restore "
-                "it, or judge the features again with `metafeatures found --force`."
+                f"The table, max_rows or group has changed since {self.ledger_path} was opened. "
+                "Restore it, or judge the features again with `metafeatures found --force`."
             )
         return Judge(self.problem.tracks(), ledger)
 

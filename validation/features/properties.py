@@ -15,16 +15,17 @@ from metafeatures.arrays import Integers
 from metafeatures.features import FeaturePipeline, as_feature
 from metafeatures.features import is_feature as is_a_feature
 from metafeatures.features.steps import build, names_in, select
+from metafeatures.selection.baseline import added_value
+from metafeatures.selection.blocks import normal_scores
 
 from ..checks.runner import Failed
 from ..checks.source import Source
-from ..selection.baseline import added_value
-from ..selection.blocks import normal_scores
-from .bench import GAPPY_ROWS, Bench, difference
-from .package import features_in
+from .package import NoBalletError, features_in
+from .under_test import INCOMPLETE_ROWS, FeatureUnderTest, difference
+from .unseen import with_unseen_value
 
 MAX_COLUMNS = 250
-SINGLE_ROWS = [slice(row, row + 1) for row in range(GAPPY_ROWS + 3)]
+SINGLE_ROWS = [slice(row, row + 1) for row in range(INCOMPLETE_ROWS + 3)]
 SEED_IT = "Seed every random generator, and keep no state between calls."
 LEARN_IN_FIT = (
     "Learn statistics in a transformer's fit, as SimpleImputer and GroupStatistic do. A function "
@@ -32,85 +33,105 @@ LEARN_IN_FIT = (
 )
 
 
-def importable(bench: Bench) -> str:
+def importable(case: FeatureUnderTest) -> str:
     """Mend it so that the module can be imported."""
-    if isinstance(bench.contribution, Source):
-        bench.found = features_in(bench.contribution)
-    elif is_a_feature(bench.contribution):
-        bench.found = {"feature": bench.contribution}
+    if isinstance(case.contribution, Source):
+        try:
+            case.found = features_in(case.contribution)
+        except NoBalletError as error:
+            raise Failed(error.seen, error.remedy, fatal=True) from error
+    elif is_a_feature(case.contribution):
+        case.found = {"feature": case.contribution}
     return "It loads."
 
 
-def is_feature(bench: Bench) -> str:
+def is_feature(case: FeatureUnderTest) -> str:
     """Define exactly one, as in `feature = Feature("column", transformer)`."""
-    if len(bench.found) != 1:
-        found = f"the features {', '.join(bench.found)}" if bench.found else "no Feature"
+    if len(case.found) != 1:
+        found = f"the features {', '.join(case.found)}" if case.found else "no Feature"
         raise Failed(f"It defines {found}.", str(is_feature.__doc__), fatal=True)
-    bench.feature = as_feature(*bench.found.values())
+    case.feature = as_feature(*case.found.values())
     return "It is one Feature."
 
 
-def input_columns(bench: Bench) -> str:
+def input_columns(case: FeatureUnderTest) -> str:
     """Name one of the table's columns, or give a list of them."""
-    columns = bench.feature.columns(bench.head)
-    if bench.target in names_in(columns):
+    columns = case.feature.columns(case.head)
+    if case.target in names_in(columns):
         remedy = "Leave it out. A transformer gets the target as `y` in fit, and only there."
-        seen = f"Its input holds the target, {bench.target!r}."
+        seen = f"Its input holds the target, {case.target!r}."
         raise Failed(seen, remedy, fatal=True, check="target_leakage")
-    select(bench.head, columns)
-    bench.feature = clone(bench.feature).set_params(input=columns)
+    select(case.head, columns)
+    case.feature = clone(case.feature).set_params(input=columns)
     return f"It reads {len(names_in(columns))} of the table's columns."
 
 
-def transformer_interface(bench: Bench) -> str:
+def transformer_interface(case: FeatureUnderTest) -> str:
     """Mend the transformer. A class's __init__ must store its arguments under their own names."""
-    build(bench.feature.transformer)
+    build(case.feature.transformer)
     return "Each step is a function, or has fit and transform."
 
 
-def fits(bench: Bench) -> str:
+def fits(case: FeatureUnderTest) -> str:
     """Mend the transformer. A function gets a Series for one name, and a DataFrame for a list."""
-    return f"It fits, and gives {len(bench.fitted.get_feature_names_out()):,} column(s)."
+    return f"It fits, and gives {len(case.fitted.get_feature_names_out()):,} column(s)."
 
 
-def fits_one_row(bench: Bench) -> str:
+def fits_one_row(case: FeatureUnderTest) -> str:
     """Handle a single row, or refuse it with a ValueError."""
-    X, y = bench.training
+    X, y = case.training
     try:
-        clone(bench.feature).fit(X.iloc[:1], y.iloc[:1])
+        clone(case.feature).fit(X.iloc[:1], y.iloc[:1])
     except ValueError:
         return "It refuses a single row with a ValueError, as scikit-learn allows."
     return "It fits on a single row."
 
 
-def transforms(bench: Bench) -> str:
+def transforms(case: FeatureUnderTest) -> str:
     """Mend the transformer's transform method."""
-    return f"It transforms its {len(bench.fitted.transform(bench.training[0])):,} training rows."
+    return f"It transforms its {len(case.fitted.transform(case.training[0])):,} training rows."
 
 
-def transforms_unseen_rows(bench: Bench) -> str:
+def transforms_unseen_rows(case: FeatureUnderTest) -> str:
     """Handle values that fitting did not see, as OneHotEncoder(handle_unknown="ignore") does."""
-    return (
-        f"It transforms {len(bench.values) - len(bench.training[0]):,} rows that it has not seen."
-    )
+    return f"It transforms {len(case.values) - len(case.training[0]):,} rows that it has not seen."
 
 
-def fit_transforms(bench: Bench) -> str:
+def transforms_unseen_levels(case: FeatureUnderTest) -> str:
+    """Give a new level a value, as OneHotEncoder(handle_unknown="ignore") does."""
+    remedy, n_tried = str(transforms_unseen_levels.__doc__), 0
+    sound = case.rows[np.isfinite(case.values.to_numpy()).all(axis=1)].tail(3)
+    for name, column in case.problem.X.items():
+        if sound.empty or (rows := with_unseen_value(sound, column)) is None:
+            continue
+        where = f"With the new value {rows[name].tolist()[0]!r:.40} in {name!r}"
+        try:
+            values = case.fitted.transform(rows)
+        except Exception as error:
+            raise Failed(f"{where}, it raised {type(error).__name__}: {error}", remedy) from error
+        # A number that we make up may contradict the row's other cells.
+        if column.dtype.kind == "O" and not np.isfinite(values.to_numpy()).all():
+            raise Failed(f"{where}, it has no finite value.", remedy)
+        n_tried += 1
+    return f"It takes a value that the table lacks, in each of {n_tried:,} column(s)."
+
+
+def fit_transforms(case: FeatureUnderTest) -> str:
     """Make fit_transform work on the whole table."""
     started = time.process_time()
-    n_rows = len(bench.crossfit.in_sample)
-    bench.seconds = time.process_time() - started
+    n_rows = len(case.crossfit.in_sample)
+    case.seconds = time.process_time() - started
     return f"It fits and transforms all {n_rows:,} rows."
 
 
-def keeps_row_count(bench: Bench) -> str:
+def keeps_row_count(case: FeatureUnderTest) -> str:
     """Return a row for each row, also where rows repeat."""
-    bench.fitted.transform(bench.rows.iloc[[0, 1, 1, 0]])
+    case.fitted.transform(case.rows.iloc[[0, 1, 1, 0]])
     return "It gives a row for each row, repeated ones too."
 
 
-def numeric_output(bench: Bench) -> str:
-    width = bench.crossfit.in_sample.shape[1]
+def numeric_output(case: FeatureUnderTest) -> str:
+    width = case.crossfit.in_sample.shape[1]
     if not 0 < width <= MAX_COLUMNS:
         raise Failed(
             f"It gives {width:,} columns; a feature has 1 to {MAX_COLUMNS}.",
@@ -121,53 +142,53 @@ def numeric_output(bench: Bench) -> str:
     return "It gives numbers."
 
 
-def no_missing_values(bench: Bench) -> str:
-    _require_none(bench, np.isnan, "missing", "Fill the gaps, as with SimpleImputer().")
+def no_missing_values(case: FeatureUnderTest) -> str:
+    _require_none(case, np.isnan, "missing", "Fill the missing cells, as with SimpleImputer().")
     return "No value is missing."
 
 
-def no_infinite_values(bench: Bench) -> str:
-    _require_none(bench, np.isinf, "infinite", "Look for a division by zero, or a log of zero.")
+def no_infinite_values(case: FeatureUnderTest) -> str:
+    _require_none(case, np.isinf, "infinite", "Look for a division by zero, or a log of zero.")
     return "No value is infinite."
 
 
-def deterministic(bench: Bench) -> str:
+def deterministic(case: FeatureUnderTest) -> str:
     """Keep no state between calls."""
-    X, y = bench.training
-    first, second = (clone(bench.feature).fit_transform(X, y) for _ in range(2))
-    again = clone(bench.feature).fit(X, y).transform(bench.rows)
-    if seen := difference(first, second, first) or difference(bench.values, again, again):
+    X, y = case.training
+    first, second = (clone(case.feature).fit_transform(X, y) for _ in range(2))
+    again = clone(case.feature).fit(X, y).transform(case.rows)
+    if seen := difference(first, second, first) or difference(case.values, again, again):
         # Once values vary, later comparisons would fail too, and blame the wrong cause.
         raise Failed(f"Two runs gave {seen}.", SEED_IT, fatal=True)
     return "A repeat gives the same values."
 
 
-def builds_pipeline(bench: Bench) -> str:
+def builds_pipeline(case: FeatureUnderTest) -> str:
     """Make it survive sklearn.base.clone."""
-    pipeline = clone(FeaturePipeline([bench.feature])).fit(*bench.training)
-    _require_same(bench, pipeline.transform(bench.rows), "Alone and in a pipeline", SEED_IT)
+    pipeline = clone(FeaturePipeline([case.feature])).fit(*case.training)
+    _require_same(case, pipeline.transform(case.rows), "Alone and in a pipeline", SEED_IT)
     return "It gives the same values in a FeaturePipeline."
 
 
-def deep_copies(bench: Bench) -> str:
+def deep_copies(case: FeatureUnderTest) -> str:
     """Keep no generator, lock or open file in the transformer."""
-    values = deepcopy(bench.fitted).transform(bench.rows)
-    _require_same(bench, values, "Before and after a copy", "Keep all that fit learns on self.")
+    values = deepcopy(case.fitted).transform(case.rows)
+    _require_same(case, values, "Before and after a copy", "Keep all that fit learns on self.")
     return "A deep copy gives the same values."
 
 
-def pickles(bench: Bench) -> str:
+def pickles(case: FeatureUnderTest) -> str:
     """Keep no generator, lock or open file in the transformer."""
-    values = pickle.loads(pickle.dumps(bench.fitted)).transform(bench.rows)
-    _require_same(bench, values, "Before and after pickling", "Keep all that fit learns on self.")
+    values = pickle.loads(pickle.dumps(case.fitted)).transform(case.rows)
+    _require_same(case, values, "Before and after pickling", "Keep all that fit learns on self.")
     return "It gives the same values after pickling."
 
 
-def input_unchanged(bench: Bench) -> str:
+def input_unchanged(case: FeatureUnderTest) -> str:
     """Work on a copy of the input."""
-    X, y = bench.training
-    step, target = build(bench.feature.transformer), y.reset_index(drop=True)
-    original, *given = (select(X, bench.feature.input) for _ in range(3))
+    X, y = case.training
+    step, target = build(case.feature.transformer), y.reset_index(drop=True)
+    original, *given = (select(X, case.feature.input) for _ in range(3))
     step.fit_transform(given[0], target)
     step.transform(given[1])
     if not all(map(original.equals, given)):
@@ -177,26 +198,26 @@ def input_unchanged(bench: Bench) -> str:
     return "It leaves its input as it was."
 
 
-def transforms_one_row(bench: Bench) -> str:
+def transforms_one_row(case: FeatureUnderTest) -> str:
     """Handle a table of one row, whose cells may all be missing."""
     for row in SINGLE_ROWS:
-        bench.fitted.transform(bench.rows.iloc[row])
+        case.fitted.transform(case.rows.iloc[row])
     return "It transforms a single row."
 
 
-def rows_independent(bench: Bench) -> str:
+def rows_independent(case: FeatureUnderTest) -> str:
     """Handle any batch of rows, in any order."""
     for batch in slice(None, None, -1), slice(None, None, 3), *SINGLE_ROWS:
-        expected = bench.values.iloc[batch]
-        values = bench.fitted.transform(bench.rows.iloc[batch])
-        if seen := difference(expected, values, bench.values):
+        expected = case.values.iloc[batch]
+        values = case.fitted.transform(case.rows.iloc[batch])
+        if seen := difference(expected, values, case.values):
             raise Failed(f"In different batches, one row got {seen}.", LEARN_IN_FIT)
     return "A row's values do not depend on the rest of its batch."
 
 
-def target_leakage(bench: Bench) -> str:
+def target_leakage(case: FeatureUnderTest) -> str:
     """Make it fit on any sample of rows, with any targets, and transform the other rows."""
-    crossfit, problem, rows = bench.crossfit, bench.problem, bench.probe
+    crossfit, problem, rows = case.crossfit, case.problem, case.probe
     if crossfit.uses_target:
         shuffled = problem.target_columns(crossfit.shuffle[rows])
         test = added_value(crossfit.on_shuffled_target.iloc[rows], None, shuffled)
@@ -225,16 +246,16 @@ def _relabels(values: pd.DataFrame, outcome: Integers) -> bool:
     return len(set(patterns)) == len(set(outcome)) == n_pairs < len(outcome) / 2
 
 
-def _require_same(bench: Bench, values: pd.DataFrame, when: str, remedy: str) -> None:
-    if seen := difference(bench.values, values, values):
+def _require_same(case: FeatureUnderTest, values: pd.DataFrame, when: str, remedy: str) -> None:
+    if seen := difference(case.values, values, values):
         raise Failed(f"{when} it gave {seen}.", remedy)
 
 
-def _require_none(bench: Bench, is_bad: np.ufunc, what: str, remedy: str) -> None:
-    for values in bench.crossfit.in_sample, bench.values:
+def _require_none(case: FeatureUnderTest, is_bad: np.ufunc, what: str, remedy: str) -> None:
+    for values in case.crossfit.in_sample, case.values:
         bad = is_bad(values.to_numpy()).any(axis=1)
         if bad.any():
-            row = bench.problem.X.loc[values.index[bad][:1]].iloc[0].to_dict()
+            row = case.problem.X.loc[values.index[bad][:1]].iloc[0].to_dict()
             seen = f"It is {what} in {bad.sum():,} of {len(bad):,} rows, as for {row!r:.200}."
             raise Failed(seen, remedy)
 
@@ -242,6 +263,7 @@ def _require_none(bench: Bench, is_bad: np.ufunc, what: str, remedy: str) -> Non
 LOADING = (importable, is_feature, input_columns, transformer_interface)
 BEHAVIOUR = (
     *(fits, fits_one_row, transforms, transforms_unseen_rows, fit_transforms, keeps_row_count),
-    *(numeric_output, no_missing_values, no_infinite_values, deterministic, builds_pipeline),
+    *(numeric_output, no_missing_values, no_infinite_values, deterministic),
+    *(transforms_unseen_levels, builds_pipeline),
     *(deep_copies, pickles, input_unchanged, transforms_one_row, rows_independent, target_leakage),
 )

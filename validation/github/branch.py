@@ -19,7 +19,8 @@ from metafeatures.errors import InputError
 
 from ..project import Project, modules
 from ..trials.examination import Examination, source_digest
-from ..trials.ledger import Entry, Ledger, values_folder
+from ..trials.ledger import Ledger, LedgerEntry, values_folder
+from ..trials.standing import publish
 from .clone import GATE_IDENTITY, Clone, Draft, GitError
 
 Result = TypeVar("Result")
@@ -52,7 +53,7 @@ class SharedLedger:
         self._adopt_prunes()
 
     @property
-    def new_entries(self) -> list[Entry]:
+    def new_entries(self) -> list[LedgerEntry]:
         """The lines that the branch does not have yet."""
         return self.ledger.entries[self._n_old_entries :]
 
@@ -168,3 +169,4 @@ def export_ledger(ledger: Ledger, path: Path) -> None:
     for name in {file.name for file in folder.glob("*.json")} - {file.name for file in stored}:
         (folder / name).unlink()
     shutil.copyfile(ledger.path, path)
+    publish(path)

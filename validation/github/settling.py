@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ..checks.source import MAX_BYTES
 from ..project import Project
 from ..trials.examination import source_digest
-from ..trials.ledger import Entry, Ledger
+from ..trials.ledger import Ledger, LedgerEntry
 from .api import GitHub, unless_gone
 from .branch import SharedLedger
 from .change import key_of
@@ -53,7 +53,7 @@ def settle(
                 github.set_status(open_pulls[number].head.sha, "pending", description)
 
 
-def _awaiting_merge(ledger: Ledger, shared: SharedLedger) -> list[tuple[int, Entry]]:
+def _awaiting_merge(ledger: Ledger, shared: SharedLedger) -> list[tuple[int, LedgerEntry]]:
     return [
         (entry.pull_request, entry)
         for key, entry in ledger.accepted.items()
@@ -65,7 +65,7 @@ def _is_abandoned(pull: "PullRequest") -> bool:
     return pull.state == "closed" and pull.merged_at is None
 
 
-def _holds(clone: Clone, project: Project, commit: str, entry: Entry) -> bool:
+def _holds(clone: Clone, project: Project, commit: str, entry: LedgerEntry) -> bool:
     """Whether a commit still has the accepted text, as it does after a rebase."""
     if commit == entry.commit:
         return True

@@ -1,4 +1,4 @@
-"""The basement's area; a gap means none."""
+"""The basement's area; a missing one means none."""
 
 from sklearn.impute import SimpleImputer
 

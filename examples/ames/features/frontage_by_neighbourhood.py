@@ -1,4 +1,4 @@
-"""Street frontage; a gap gets the neighbourhood's median."""
+"""Street frontage; a missing one gets the neighbourhood's median."""
 
 from sklearn.impute import SimpleImputer
 

@@ -1,4 +1,4 @@
-"""Street frontage; a gap gets the side of a square lot."""
+"""Street frontage; a missing one gets the side of a square lot."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Street frontage; a gap gets the median."""
+"""Street frontage; a missing one gets the median."""
 
 from sklearn.impute import SimpleImputer
 

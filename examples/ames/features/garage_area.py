@@ -1,4 +1,4 @@
-"""The garage's area; a gap gets the mean."""
+"""The garage's area; a missing one gets the mean."""
 
 from sklearn.impute import SimpleImputer
 

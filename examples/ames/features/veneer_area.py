@@ -1,4 +1,4 @@
-"""The area of masonry veneer; a gap means none."""
+"""The area of masonry veneer; a missing one means none."""
 
 import numpy as np
 from sklearn.impute import SimpleImputer

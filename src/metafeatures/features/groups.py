@@ -16,7 +16,7 @@ class GroupStatistic(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     `statistic` is what pandas' `agg` takes, such as `"mean"`. A group that has none, or was not
     seen, gets that of all training rows. `"size"` needs no other column, and is 0 for a new group.
-    Gaps in `by` are a group.
+    Rows whose `by` is missing are a group.
 
     >>> houses = pd.DataFrame({"street": ["a", "a", "b"], "area": [100, 200, 600]})
     >>> typical = GroupStatistic("street", "mean").fit(houses)
@@ -51,8 +51,8 @@ class PerGroup(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Fit a transformer of the other columns, such as an imputer or a scaler, in each group.
 
     A group that was not seen, or had fewer than `min_rows` values in a column, uses a fit on all
-    training rows. Gaps in `by` are a group. The transformer must return a column for each column,
-    and does not see the target.
+    training rows. Rows whose `by` is missing are a group. The transformer must return a column for
+    each column, and does not see the target.
 
     >>> from sklearn.impute import SimpleImputer
     >>> houses = pd.DataFrame({"street": ["a", "a", "b"], "front": [20, None, 90]})

@@ -22,12 +22,12 @@ from .crossfit import CrossFit
 from .problem import Problem
 
 PROBE_ROWS = 2_000
-GAPPY_ROWS = 10
+INCOMPLETE_ROWS = 10
 TOLERANCE = 1e-5  # Of a column's standard deviation. Single precision must pass.
 
 
 @dataclass
-class Bench:
+class FeatureUnderTest:
     """What the checks have in common. The first ones fill in `feature`, and then `problem`."""
 
     contribution: Any
@@ -44,11 +44,11 @@ class Bench:
 
     @cached_property
     def probe(self) -> Integers:
-        """A random sample of rows, led by rows with gaps, however rare those are."""
+        """A random sample of rows, led by rows with missing cells, however rare those are."""
         order = np.random.default_rng(0).permutation(len(self.problem.X))
-        gaps = self.problem.X.isna().to_numpy()[order]
-        gappy = order[np.unique(gaps.argmax(axis=0)[gaps.any(axis=0)])][:GAPPY_ROWS]
-        return pd.unique(np.concatenate([gappy, order[:PROBE_ROWS]]))
+        missing = self.problem.X.isna().to_numpy()[order]
+        incomplete = order[np.unique(missing.argmax(axis=0)[missing.any(axis=0)])][:INCOMPLETE_ROWS]
+        return pd.unique(np.concatenate([incomplete, order[:PROBE_ROWS]]))
 
     @cached_property
     def rows(self) -> pd.DataFrame:
@@ -91,29 +91,29 @@ def difference(values: pd.DataFrame, other: pd.DataFrame, like: pd.DataFrame) ->
     return None
 
 
-_benches: list[Bench] = []
+_current: list[FeatureUnderTest] = []
 
 
-def set_up(bench: Bench) -> None:
-    """Make this the bench that `attempt` works on."""
-    _benches[:] = [bench]
+def set_up(case: FeatureUnderTest) -> None:
+    """Make this the feature that `attempt` works on."""
+    _current[:] = [case]
 
 
-def attempt(action: Callable[[Bench], Any]) -> Observation:
-    """Observe an action on the bench. If it fails a check, its value is the `Failed`."""
-    (bench,) = _benches
+def attempt(action: Callable[[FeatureUnderTest], Any]) -> Observation:
+    """Observe an action on the feature. If it fails a check, its value is the `Failed`."""
+    (case,) = _current
 
     def outcome() -> Any:
         try:
-            return action(bench)
+            return action(case)
         except Failed as failure:
             return failure
         except RowCountError as error:
-            remedy = "Return one value, or one row, for each row. Fill gaps; do not drop them."
+            remedy = "Return one value, or one row, for each row. Fill missing cells; drop no row."
             return Failed(str(error), remedy, fatal=True, check="keeps_row_count")
         except NotNumericError as error:
             remedy = 'For categories, use OneHotEncoder(handle_unknown="ignore").'
             return Failed(str(error), remedy, fatal=True, check="numeric_output")
 
-    is_file = isinstance(bench.contribution, Source)
-    return watch(outcome, bench.contribution.path if is_file else Path())
+    is_file = isinstance(case.contribution, Source)
+    return watch(outcome, case.contribution.path if is_file else Path())

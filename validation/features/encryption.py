@@ -1,0 +1,49 @@
+"""Keep a private table's values off the ledger and out of artifacts.
+
+A feature's values are often a column of the table, so they are stored under a key that only those
+who hold the table can derive. The result is numbers again, which every stored format takes.
+"""
+
+import hashlib
+import io
+from pathlib import Path
+
+import numpy as np
+
+from metafeatures.errors import InputError, require_extra
+
+from ..trials.examination import Values
+
+TRACK, OUTPUT = "encrypted", "words"
+
+
+class ValueCipher:
+    """AES-SIV, keyed by a table's bytes. The table's published digest does not give the key."""
+
+    def __init__(self, table: Path) -> None:
+        ciphers = require_extra("cryptography.hazmat.primitives.ciphers.aead", "contribute")
+        with table.open("rb") as file:
+            self._cipher = ciphers.AESSIV(hashlib.file_digest(file, "blake2b").digest())
+
+    def encrypt(self, values: Values) -> Values:
+        """Hide the values and the outputs' names, which may be the table's levels."""
+        buffer = io.BytesIO()
+        for track, columns in values.items():
+            np.save(buffer, np.array([track, *columns]))
+            np.save(buffer, np.array(list(columns.values()), dtype=np.float64))
+        words = np.frombuffer(self._cipher.encrypt(buffer.getvalue(), None), "<u4")
+        return {TRACK: {OUTPUT: words.astype(np.float64)}}
+
+    def decrypt(self, values: Values) -> Values:
+        """The inverse of `encrypt`."""
+        from cryptography.exceptions import InvalidTag
+
+        try:
+            content = self._cipher.decrypt(values[TRACK][OUTPUT].astype("<u4").tobytes(), None)
+            buffer, tracks = io.BytesIO(content), {}
+            while buffer.tell() < len(content):
+                track, *names = np.load(buffer).tolist()
+                tracks[track] = dict(zip(names, np.load(buffer), strict=True))
+        except (KeyError, ValueError, TypeError, EOFError, InvalidTag) as error:
+            raise InputError("The values were not encrypted with this project's table.") from error
+        return tracks
