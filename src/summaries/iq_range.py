@@ -1,7 +1,5 @@
-import numpy as np
-
 from metafeatures import Vector, summary
-from metafeatures.shared.univariate import quartiles
+from metafeatures.shared import quartiles
 
 
 @summary
@@ -11,5 +9,5 @@ def iq_range(values: Vector) -> float:
     >>> iq_range([1, 2, 3, 4, 50])
     2.0
     """
-    _, lower, _, upper, _ = quartiles(np.sort(values))
-    return float(upper - lower)
+    found = quartiles(values)
+    return float(found.upper - found.lower)

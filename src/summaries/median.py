@@ -1,7 +1,6 @@
 import numpy as np
 
 from metafeatures import Vector, summary
-from metafeatures.shared.univariate import sorted_median
 
 
 @summary
@@ -11,4 +10,4 @@ def median(values: Vector) -> float:
     >>> median([1, 2, 4, 9])
     3.0
     """
-    return float(sorted_median(np.sort(values)))
+    return float(np.median(values))

@@ -1,9 +1,9 @@
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
 from metafeatures import InputError, Vector, summary
-from metafeatures.shared.univariate import for_each_power
 
 
 @summary
@@ -17,4 +17,6 @@ def pnorm(values: Vector, *, p: float | Sequence[float] = 2) -> float:
     """
     if np.min(p) < 0:
         raise InputError(f"p must not be negative, but it is {p!r}.")
-    return for_each_power(p, lambda power: np.linalg.norm(values, power))
+    norms = np.array([np.linalg.norm(values, power) for power in np.ravel(p).tolist()])
+    # The annotation describes the default output.
+    return cast("float", norms) if np.ndim(p) else float(norms[0])

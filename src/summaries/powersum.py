@@ -1,7 +1,9 @@
 from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
 
 from metafeatures import Vector, summary
-from metafeatures.shared.univariate import for_each_power
 
 
 @summary
@@ -11,4 +13,6 @@ def powersum(values: Vector, *, p: float | Sequence[float] = 2) -> float:
     >>> powersum([3, -4])
     25.0
     """
-    return for_each_power(p, lambda power: (values**power).sum())
+    sums = np.array([(values**power).sum() for power in np.ravel(p).tolist()])
+    # The annotation describes the default output.
+    return cast("float", sums) if np.ndim(p) else float(sums[0])

@@ -3,7 +3,8 @@ from typing import Any
 import numpy as np
 
 from metafeatures import InputError, Vector, summary
-from metafeatures.shared.univariate import QUARTILE_SHARES
+
+SHARES = np.linspace(0, 1, 5)
 
 
 @summary
@@ -26,11 +27,11 @@ def quantiles(
     """
     if package == "numpy":
         try:
-            return np.asarray(np.quantile(values, QUARTILE_SHARES, method=numpy_interpolation))
+            return np.asarray(np.quantile(values, SHARES, method=numpy_interpolation))
         except ValueError as error:
             raise InputError(f"numpy_interpolation: {error}") from error
     if package == "scipy":
         n = len(values)
-        ranks = scipy_alphap + QUARTILE_SHARES * (n + 1 - scipy_alphap - scipy_betap)
+        ranks = scipy_alphap + SHARES * (n + 1 - scipy_alphap - scipy_betap)
         return np.interp(ranks, np.arange(1, n + 1), np.sort(values))
     raise InputError(f"package must be 'numpy' or 'scipy', not {package!r}.")

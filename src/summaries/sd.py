@@ -1,7 +1,7 @@
 import math
 
-from metafeatures import Undefined, Vector, summary
-from metafeatures.shared.univariate import variance
+from metafeatures import Vector, summary
+from metafeatures.shared import variance
 
 
 @summary
@@ -11,6 +11,4 @@ def sd(values: Vector, *, ddof: int = 1) -> float:
     >>> sd([1, 3, 5])
     2.0
     """
-    if len(values) <= ddof:
-        raise Undefined(f"a spread needs at least {ddof + 1} values")
     return math.sqrt(variance(values, ddof))

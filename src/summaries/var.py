@@ -1,5 +1,5 @@
-from metafeatures import Undefined, Vector, summary
-from metafeatures.shared.univariate import variance
+from metafeatures import Vector, summary
+from metafeatures.shared import variance
 
 
 @summary
@@ -9,6 +9,4 @@ def var(values: Vector, *, ddof: int = 1) -> float:
     >>> var([1, 3, 5])
     4.0
     """
-    if len(values) <= ddof:
-        raise Undefined(f"a spread needs at least {ddof + 1} values")
-    return float(variance(values, ddof))
+    return variance(values, ddof)

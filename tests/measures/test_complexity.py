@@ -155,7 +155,10 @@ def test_t1_matches_its_definition(table, by, reference):
         return D[i, enemy[i]] / 2 if enemy[enemy[i]] == i else D[i, enemy[i]] - radius(enemy[i])
 
     radii = np.array([radius(i) for i in range(len(y))])
-    covers = radii[:, None] - radii * (reference == "whole") >= D
+    # On a line, spheres touch from inside, and that must count however it rounds.
+    covers = (
+        radii[:, None] - radii * (reference == "whole") >= D - 1e-6 * D[range(len(y)), enemy, None]
+    )
     alive = np.ones(len(y), bool)
     for i in np.lexsort([-radii, -covers.sum(axis=1) * (by == "mass")]):
         if alive[i]:

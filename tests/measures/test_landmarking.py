@@ -13,7 +13,8 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from metafeatures import Dataset, InputError, extract
-from metafeatures.shared.landmarks import gaussian, make_folds, nearest_neighbour
+from metafeatures.shared import make_folds, nearest_neighbour
+from metafeatures.shared.landmarks import gaussian
 from metafeatures.shared.landmarks.pseudo_inverse import divide
 
 COLUMNS = {

@@ -5,7 +5,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from metafeatures import Dataset, InputError, extract
 from metafeatures.extraction.trees import extract_from_tree
-from metafeatures.shared.trees import decision_tree
+from metafeatures.shared import decision_tree
 
 COLUMNS = {
     "continuous": lambda rng, n: rng.normal(size=(n, 5)),

@@ -30,7 +30,7 @@ def test_statistics_agree_with_scipy(offset):
     [
         ("target_variation", [0.1, 0.2, -0.3], "mean is 0"),
         ("target_skewness", [0.1, 0.1, 0.1], "do not vary"),
-        ("target_sd", [0.5], "at least 2 rows"),
+        ("target_sd", [0.5], "at least 2 values"),
     ],
 )
 def test_undefined_statistics_say_why(name, y, reason):

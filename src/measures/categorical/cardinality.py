@@ -1,12 +1,17 @@
 import math
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.levels import column_levels
+from metafeatures.shared import column_levels
 
 
-@measure(range=(0, math.inf))
+@measure(range=(0, math.inf), per_column="levels")
 def cardinality(data: Dataset) -> Vector:
-    """Number of levels in each categorical column. "Missing" is not one.
+    """Levels in each categorical column.
+
+    "Missing" is not one.
+
+    High values mean many categories, which make one-hot encoding wide; low values, flags and short
+    lists.
 
     >>> data = Dataset(["x", "x", "y", None])
     >>> cardinality(data).tolist()

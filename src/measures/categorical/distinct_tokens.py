@@ -3,17 +3,20 @@ import math
 import numpy as np
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.levels import level_texts
+from metafeatures.shared import column_levels
 
 
-@measure(range=(0, math.inf))
+@measure(range=(0, math.inf), per_column="levels")
 def distinct_tokens(data: Dataset) -> Vector:
-    """Number of distinct tokens in each categorical column.
+    """Distinct words in a column.
 
-    White space separates tokens.
+    Number of distinct tokens in each categorical column. White space separates tokens.
+
+    High values mean a large vocabulary, as in free text; low values, a few fixed labels.
 
     >>> data = Dataset(["gate 12", "gate 12", "bar", "pub", None])
     >>> distinct_tokens(data).tolist()
     [4.0]
     """
-    return np.array([len(set(" ".join(texts).split())) for texts in level_texts(data)], float)
+    texts = (" ".join(map(str, labels)) for labels in column_levels(data).labels)
+    return np.array([len(set(text.split())) for text in texts], float)

@@ -3,21 +3,27 @@ import math
 import numpy as np
 
 from metafeatures import Dataset, InputError, Vector, measure
-from metafeatures.shared.level_association import level_squares
-from metafeatures.shared.levels import column_levels
+from metafeatures.shared import column_levels, level_squares
 
 
 @measure(
     tasks=("classification", "regression"),
     range=(-math.inf, 1),
+    per_column="levels",
     reference="Micci-Barreca (2001), SIGKDD Explorations 3(1)",
 )
 def target_encoding_r2(data: Dataset, *, smoothing: float = 10) -> Vector:
-    """Leave-one-out R² of target encoding each categorical column.
+    """Fit of target encoding.
 
-    A row's prediction is the mean target of the other rows in its level, together with `smoothing`
-    rows at the overall mean. `eta_squared` less this is the encoding's overfit. "Missing" counts as
-    a level. Classes count as 0/1 indicators, whose sums of squares are added.
+    Leave-one-out R² of target encoding each categorical column. A row's prediction is the mean
+    target of the other rows in its level, together with `smoothing` rows at the overall mean.
+    `eta_squared` less this is the encoding's overfit. "Missing" counts as a level. Classes count as
+    0/1 indicators, whose sums of squares are added.
+
+    High values mean that mean encoding predicts the target on new rows; 0 or less, that it only
+    adds noise.
+
+    Source: https://doi.org/10.1145/507533.507538
 
     >>> data = Dataset(["x", "x", "y", "y"], [0, 0, 1, 1])
     >>> target_encoding_r2(data, smoothing=1).round(4).tolist()

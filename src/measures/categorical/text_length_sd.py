@@ -3,19 +3,23 @@ import math
 import numpy as np
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.levels import cell_means, column_levels, text_sizes
+from metafeatures.shared import column_levels
 
 
-@measure(range=(0, math.inf))
+@measure(range=(0, math.inf), per_column="levels")
 def text_length_sd(data: Dataset) -> Vector:
-    """Standard deviation, with divisor n, of the lengths of each categorical column's cells.
+    """Spread of the text's length.
 
-    It is 0 for codes of a fixed width.
+    Standard deviation, with divisor n, of the lengths of each categorical column's cells. It is 0
+    for codes of a fixed width.
+
+    High values suggest free text; low values, strings of one format.
 
     >>> data = Dataset(["gate 12", "gate 12", "bar", "pub", None])
     >>> text_length_sd(data).tolist()
     [2.0]
     """
-    lengths = text_sizes(data, len)
-    means = cell_means(data, lengths)[column_levels(data).column]
-    return np.sqrt(cell_means(data, (lengths - means) ** 2))
+    levels = column_levels(data)
+    lengths = levels.map_text(len)
+    means = levels.cell_mean(lengths)[levels.column]
+    return np.sqrt(levels.cell_mean((lengths - means) ** 2))

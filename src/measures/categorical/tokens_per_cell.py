@@ -1,17 +1,21 @@
 import math
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.levels import cell_means, text_sizes, token_total
+from metafeatures.shared import column_levels
 
 
-@measure(range=(0, math.inf))
+@measure(range=(0, math.inf), per_column="levels")
 def tokens_per_cell(data: Dataset) -> Vector:
-    """Mean number of tokens in the observed cells of each categorical column.
+    """Words per cell.
 
-    White space separates tokens.
+    Mean number of tokens in the observed cells of each categorical column. White space separates
+    tokens.
+
+    High values mean many words, as in free text; 1 means single labels.
 
     >>> data = Dataset(["gate 12", "gate 12", "bar", "pub", None])
     >>> tokens_per_cell(data).tolist()
     [1.5]
     """
-    return cell_means(data, text_sizes(data, token_total))
+    levels = column_levels(data)
+    return levels.cell_mean(levels.map_text(lambda text: len(text.split())))

@@ -1,12 +1,22 @@
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.levels import column_levels
+from metafeatures.shared import column_levels
 
 
-@measure(range=(0, 1), reference="Good (1953), The population frequencies of species")
+@measure(
+    range=(0, 1),
+    per_column="levels",
+    reference="Good (1953), The population frequencies of species",
+)
 def unseen_rate(data: Dataset) -> Vector:
-    """Chance that a new row brings a new level, for each categorical column.
+    """Chance of an unseen level.
 
-    This is the Good-Turing estimate: levels seen once, per row. "Missing" counts as a level.
+    Chance that a new row brings a new level, for each categorical column. This is the Good-Turing
+    estimate: levels seen once, per row. "Missing" counts as a level.
+
+    High values mean that unknown categories will be common at prediction time; 0 means that they
+    will be rare.
+
+    Source: https://doi.org/10.1093/biomet/40.3-4.237
 
     >>> data = Dataset(["x", "x", "x", "y"])
     >>> unseen_rate(data).tolist()

@@ -1,8 +1,7 @@
 import math
 
 from metafeatures import Dataset, Undefined, measure
-from metafeatures.shared.classes import require_two_classes
-from metafeatures.shared.grouping import class_squares
+from metafeatures.shared import class_squares, require_two_classes
 
 
 @measure(
@@ -11,7 +10,13 @@ from metafeatures.shared.grouping import class_squares
     reference="Calinski and Harabasz (1974), A dendrite method for cluster analysis",
 )
 def ch(data: Dataset) -> float:
-    """Calinski-Harabasz index: the mean square between classes over that within them.
+    """Spread between classes over within.
+
+    Calinski-Harabasz index: the mean square between classes over that within them.
+
+    High values mean compact, well separated classes; low values, class overlap.
+
+    Source: https://doi.org/10.1080/03610927408827101
 
     >>> ch(Dataset([[0], [2], [4], [6]], ["a", "a", "b", "b"]))
     8.0

@@ -1,8 +1,7 @@
 import math
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.distances.separation import separation
-from metafeatures.shared.distances.space import read_metric
+from metafeatures.shared import read_metric, separation
 
 
 @measure(
@@ -12,7 +11,14 @@ from metafeatures.shared.distances.space import read_metric
     reference="Bezdek and Pal (1998), Some new indexes of cluster validity",
 )
 def int(data: Dataset, *, dist_metric: str = "euclidean") -> float:
-    """Mean distance between the rows of two classes, averaged over the pairs of classes.
+    """Mean distance between classes.
+
+    Mean distance between the rows of two classes, averaged over the pairs of classes.
+
+    High values mean classes that lie far apart, in the columns' units; low values, classes close
+    together.
+
+    Source: https://doi.org/10.1109/3477.678624
 
     >>> int(Dataset([[0], [2], [5], [7]], ["a", "a", "b", "b"]))
     5.0

@@ -3,8 +3,7 @@ import math
 import numpy as np
 
 from metafeatures import Dataset, Undefined, measure
-from metafeatures.shared.distances.separation import separation
-from metafeatures.shared.distances.space import read_metric
+from metafeatures.shared import read_metric, separation
 
 
 @measure(
@@ -14,9 +13,15 @@ from metafeatures.shared.distances.space import read_metric
     reference="Lev (1949), The point biserial coefficient of correlation",
 )
 def pb(data: Dataset, *, dist_metric: str = "euclidean") -> float:
-    """Correlation, over pairs of rows, between sharing a class and distance.
+    """Distance against sharing a class.
 
-    It is negative when the classes lie apart.
+    Correlation, over pairs of rows, between sharing a class and distance. It is negative when the
+    classes lie apart.
+
+    This is the point-biserial correlation. Values near -1 mean good separability; values near 0,
+    class overlap.
+
+    Source: https://doi.org/10.1214/aoms/1177730103
 
     >>> round(pb(Dataset([[0], [0], [3], [3]], ["a", "a", "b", "b"])), 9)
     -1.0
@@ -31,5 +36,5 @@ def pb(data: Dataset, *, dist_metric: str = "euclidean") -> float:
     if variance <= 1e-13 * mean**2:
         raise Undefined("all rows are equally far apart")
     share = n_same / n_pairs
-    gap = same / n_same - different / (n_pairs - n_same)
-    return float(np.clip(gap * np.sqrt(share * (1 - share) / variance), -1, 1))
+    difference = same / n_same - different / (n_pairs - n_same)
+    return float(np.clip(difference * np.sqrt(share * (1 - share) / variance), -1, 1))

@@ -2,7 +2,7 @@ import math
 from numbers import Real
 
 from metafeatures import Dataset, InputError, measure
-from metafeatures.shared.classes import class_counts
+from metafeatures.shared import class_counts
 
 
 @measure(
@@ -11,7 +11,11 @@ from metafeatures.shared.classes import class_counts
     reference="Pimentel and de Carvalho (2019), A new data characterization",
 )
 def sc(data: Dataset, *, size: float = 15, normalize: bool = False) -> float:
-    """Number of classes with fewer than `size` rows, or with `normalize`, their share.
+    """Number of small classes.
+
+    Number of classes with fewer than `size` rows, or with `normalize`, their share.
+
+    High values mean many rare classes, a kind of class imbalance; 0 means that none is small.
 
     >>> sc(Dataset([[1], [2], [3]], ["a", "a", "b"]), size=2)
     1.0

@@ -3,8 +3,7 @@ from numbers import Real
 import numpy as np
 
 from metafeatures import Dataset, InputError, Undefined, measure
-from metafeatures.shared.distances.separation import separation
-from metafeatures.shared.distances.space import read_metric
+from metafeatures.shared import read_metric, separation
 
 
 @measure(
@@ -16,13 +15,18 @@ from metafeatures.shared.distances.space import read_metric
 def sil(
     data: Dataset, *, dist_metric: str = "euclidean", sample_frac: float | None = None
 ) -> float:
-    """Mean silhouette, (b - a) / max(a, b), with classes as clusters.
+    """How well classes form clusters.
 
-    For a row, a is its mean distance to the rest of its class, and b to the nearest other class.
-    A row alone in its class scores 0. `sample_frac` keeps a random share of the rows.
+    Mean silhouette, (b - a) / max(a, b), with classes as clusters. For a row, a is its mean
+    distance to the rest of its class, and b to the nearest other class. A row alone in its class
+    scores 0. `sample_frac` keeps a random share of the rows.
 
-    >>> sil(Dataset([[0], [1], [4]], ["a", "a", "b"])) == (3 / 4 + 2 / 3 + 0) / 3
-    True
+    Values near 1 mean good separability; values near 0 or below, class overlap.
+
+    Source: https://doi.org/10.1016/0377-0427(87)90125-7
+
+    >>> round(sil(Dataset([[0], [1], [4]], ["a", "a", "b"])), 4)  # (3/4 + 2/3 + 0) / 3
+    0.4722
     """
     if sample_frac is not None:
         if not (isinstance(sample_frac, Real) and 0 < sample_frac <= 1):

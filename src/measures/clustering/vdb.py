@@ -3,9 +3,7 @@ import math
 import numpy as np
 
 from metafeatures import Dataset, Undefined, measure
-from metafeatures.shared.classes import require_two_classes
-from metafeatures.shared.discriminants import centred_class_means
-from metafeatures.shared.grouping import class_deviations
+from metafeatures.shared import class_blocks, class_centroids, deviations, require_two_classes
 
 
 @measure(
@@ -14,22 +12,28 @@ from metafeatures.shared.grouping import class_deviations
     reference="Davies and Bouldin (1979), A cluster separation measure",
 )
 def vdb(data: Dataset) -> float:
-    """Davies-Bouldin index: how much each class resembles the one most like it, on average.
+    """How much classes resemble others.
 
+    Davies-Bouldin index: how much each class resembles the one most like it, on average.
     Resemblance is the sum of two classes' mean distances to their own centroids, over the distance
     between the centroids. Classes whose centroids coincide are not compared.
+
+    High values mean class overlap; values near 0, compact, well separated classes.
+
+    Source: https://doi.org/10.1109/TPAMI.1979.4766909
 
     >>> vdb(Dataset([[0], [2], [8], [10]], ["a", "a", "b", "b"]))
     0.25
     """
     require_two_classes(data)
-    centroids = centred_class_means(data)
-    spreads = np.array([np.linalg.norm(rows, axis=1).mean() for rows in class_deviations(data)])
+    centroids = class_centroids(data)
+    residuals = map(deviations, class_blocks(data))
+    spreads = np.array([np.linalg.norm(rows, axis=1).mean() for rows in residuals])
     worst = []
     for centroid, spread in zip(centroids, spreads, strict=True):
-        gaps = np.linalg.norm(centroids - centroid, axis=1)
-        apart = gaps > 1e-12 * (spread + spreads)  # Anything less is a rounding error.
+        distances = np.linalg.norm(centroids - centroid, axis=1)
+        apart = distances > 1e-12 * (spread + spreads)  # Anything less is a rounding error.
         if not apart.any():
             raise Undefined("the centroids of all classes coincide")
-        worst.append(((spread + spreads[apart]) / gaps[apart]).max())
+        worst.append(((spread + spreads[apart]) / distances[apart]).max())
     return float(np.mean(worst))

@@ -1,8 +1,7 @@
 import math
 
 from metafeatures import Dataset, Undefined, measure
-from metafeatures.shared.distances.separation import separation
-from metafeatures.shared.distances.space import read_metric
+from metafeatures.shared import read_metric, separation
 
 
 @measure(
@@ -12,7 +11,14 @@ from metafeatures.shared.distances.space import read_metric
     reference="Dunn (1974), Well-separated clusters and optimal fuzzy partitions",
 )
 def vdu(data: Dataset, *, dist_metric: str = "euclidean") -> float:
-    """Dunn index: the least distance between classes over the greatest distance within one.
+    """Margin between classes over width.
+
+    Dunn index: the least distance between classes over the greatest distance within one.
+
+    High values mean good separability, with a wide margin; values near 0, classes that touch or
+    overlap.
+
+    Source: https://doi.org/10.1080/01969727408546059
 
     >>> vdu(Dataset([[0], [2], [5], [6]], ["a", "a", "b", "b"]))
     1.5

@@ -1,8 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.classes import require_two_classes
-from metafeatures.shared.separability.overlap import class_extremes
+from metafeatures.shared import class_blocks, require_two_classes
 
 
 @measure(
@@ -11,15 +10,22 @@ from metafeatures.shared.separability.overlap import class_extremes
     reference="Lorena et al. (2019), How complex is your classification problem?",
 )
 def f2(data: Dataset) -> Vector:
-    """For each pair of classes, the volume of their overlap as a share of the box around both.
+    """Volume of the class overlap.
 
-    Columns that are constant within the pair are skipped.
+    For each pair of classes, the volume of their overlap as a share of the box around both. Columns
+    that are constant within the pair are skipped.
+
+    High values mean class overlap on all features at once; 0 means that some feature separates the
+    pair.
+
+    Source: https://doi.org/10.1145/3347711
 
     >>> f2(Dataset([[0], [2], [1], [4]], ["a", "a", "b", "b"])).tolist()
     [0.25]
     """
     require_two_classes(data)
-    lows, highs = class_extremes(data)
+    lows = np.array([rows.min(axis=0) for rows in class_blocks(data)])
+    highs = np.array([rows.max(axis=0) for rows in class_blocks(data)])
     volumes = []
     for later, (low, high) in enumerate(zip(lows[:-1], highs[:-1], strict=True), start=1):
         overlaps = np.minimum(high, highs[later:]) - np.maximum(low, lows[later:])

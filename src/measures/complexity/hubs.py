@@ -1,8 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, Undefined, Vector, measure
-from metafeatures.shared.distances.graph import leading_eigenvector, neighbour_graph
-from metafeatures.shared.distances.space import read_metric
+from metafeatures.shared import neighbour_graph, read_metric
 
 
 @measure(
@@ -15,13 +14,19 @@ from metafeatures.shared.distances.space import read_metric
 def hubs(
     data: Dataset, *, metric: str = "gower", p: float = 2, radius_frac: float = 0.15
 ) -> Vector:
-    """For each row, 1 less its hub score in the neighbour graph, where the top score is 1.
+    """How far rows are from being hubs.
 
-    The graph links each row to those of its nearest rows that share its class. `radius_frac` is
-    how many are nearest: a share of all the rows, or from 1 up, a count.
+    For each row, 1 less its hub score in the neighbour graph, where the top score is 1. The graph
+    links each row to those of its nearest rows that share its class. `radius_frac` is how many are
+    nearest: a share of all the rows, or from 1 up, a count.
 
     Scores are the leading eigenvector of the adjacency matrix. Where parts of the graph tie for
     the lead, it is the projection of all ones on their eigenvectors.
+
+    High values mark rows on the fringe of the nearest neighbor graph; low values, rows in the
+    densest region of one class.
+
+    Source: https://doi.org/10.1145/3347711
 
     >>> hubs(Dataset([[0], [1], [3], [9]], ["a", "a", "a", "b"])).round(3).tolist()  # 1 - sqrt(1/2)
     [0.293, 0.0, 0.293, 1.0]
@@ -29,6 +34,6 @@ def hubs(
     graph = neighbour_graph(data, read_metric(metric, p), radius_frac)
     if not graph.degrees.any():
         raise Undefined("no row is near another of its class")
-    scores = leading_eigenvector(graph)
+    scores = graph.leading_eigenvector()
     # Digits beyond the solver's accuracy would make equal scores differ.
     return np.round(1 - scores / float(scores.max()), 9)

@@ -1,7 +1,5 @@
-import numpy as np
-
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.separability.svm import error_rate, svm_decisions
+from metafeatures.shared import svm_decisions
 
 
 @measure(
@@ -11,11 +9,17 @@ from metafeatures.shared.separability.svm import error_rate, svm_decisions
     reference="Lorena et al. (2019), How complex is your classification problem?",
 )
 def l2(data: Dataset, *, max_iter: float = 100_000) -> Vector:
-    """For each pair of classes, the training error of a linear SVM.
+    """Error rate of a linear SVM.
 
-    The SVM has hinge loss and C = 2, and sees standardised columns.
+    For each pair of classes, the training error of a linear SVM. The SVM has hinge loss and C = 2,
+    and sees standardised columns.
+
+    High values mean class overlap or a nonlinear boundary; 0 means linear separability.
+
+    Source: https://doi.org/10.1145/3347711
 
     >>> l2(Dataset([[0], [0], [9], [9], [9]], ["a", "a", "a", "b", "b"])).tolist()
     [0.2]
     """
-    return np.array([error_rate(first, second) for first, second in svm_decisions(data, max_iter)])
+    svm = svm_decisions(data, max_iter)
+    return svm.mean((svm.values > 0) != svm.is_first)

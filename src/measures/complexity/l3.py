@@ -1,8 +1,5 @@
-import numpy as np
-
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.interpolation import draw_segments, reseeded
-from metafeatures.shared.separability.svm import error_rate, svm_decisions
+from metafeatures.shared import draw_segments, svm_decisions
 
 
 @measure(
@@ -12,21 +9,21 @@ from metafeatures.shared.separability.svm import error_rate, svm_decisions
     reference="Lorena et al. (2019), How complex is your classification problem?",
 )
 def l3(data: Dataset, *, max_iter: float = 100_000) -> Vector:
-    """For each pair of classes, a linear SVM's error on points between rows of the same class.
+    """A linear SVM's error between rows.
 
-    Each class gets as many points as it has rows. The SVM has hinge loss and C = 2, and sees
+    For each pair of classes, a linear SVM's error on points between rows of the same class. Each
+    class gets as many points as it has rows. The SVM has hinge loss and C = 2, and sees
     standardised columns.
+
+    High values mean nonlinearity: the classes' convex hulls overlap. 0 goes with linear
+    separability.
+
+    Source: https://doi.org/10.1145/3347711
 
     >>> l3(Dataset([[0], [1], [4], [5]], ["a", "a", "b", "b"])).tolist()
     [0.0]
     """
-    errors = []
-    for pair, decisions in enumerate(svm_decisions(data, max_iter), start=1):
-        generator = reseeded(data, data.seed + pair)
-        # The model is linear, so decision values interpolate as their rows do.
-        first, second = (
-            draw_segments(np.arange(len(values)), generator).interpolate(values)
-            for values in decisions
-        )
-        errors.append(error_rate(first, second))
-    return np.array(errors)
+    svm = svm_decisions(data, max_iter)
+    # The model is linear, so decision values interpolate as their rows do.
+    values = draw_segments(data, svm.sizes, data.seed + 1).interpolate(svm.values)
+    return svm.mean((values > 0) != svm.is_first)

@@ -1,7 +1,5 @@
 from metafeatures import Dataset, measure
-from metafeatures.shared.classes import require_two_classes
-from metafeatures.shared.distances.neighbours import neighbours
-from metafeatures.shared.distances.space import read_metric
+from metafeatures.shared import neighbours, read_metric, require_two_classes
 
 
 @measure(
@@ -11,7 +9,14 @@ from metafeatures.shared.distances.space import read_metric
     reference="Lorena et al. (2019), How complex is your classification problem?",
 )
 def lsc(data: Dataset, *, metric: str = "gower", p: float = 2) -> float:
-    """One less the mean share of the rows that are nearer to a row than any other class is.
+    """How small one-class regions are.
+
+    One less the mean share of the rows that are nearer to a row than any other class is.
+
+    This is the local set cardinality. High values mean class overlap or a ragged boundary; lower
+    values, wide regions of one class.
+
+    Source: https://doi.org/10.1145/3347711
 
     >>> lsc(Dataset([[0], [1], [4], [5]], ["a", "a", "b", "b"]))
     0.5

@@ -1,9 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.classes import require_two_classes
-from metafeatures.shared.distances.neighbours import neighbours
-from metafeatures.shared.distances.space import read_metric
+from metafeatures.shared import neighbours, read_metric, require_two_classes
 
 
 @measure(
@@ -14,9 +12,15 @@ from metafeatures.shared.distances.space import read_metric
     reference="Lorena et al. (2019), How complex is your classification problem?",
 )
 def n2(data: Dataset, *, metric: str = "gower", p: float = 2) -> Vector:
-    """For each row, a / (a + e): a is the distance to its class's nearest row, e to another's.
+    """Distance to own class against others.
 
-    A row alone in its class scores 1. NaN where both distances are 0.
+    For each row, a / (a + e): a is the distance to its class's nearest row, e to another's. A row
+    alone in its class scores 1. NaN where both distances are 0.
+
+    Values over 0.5 mean that the nearest neighbor is of another class, as under class overlap;
+    values near 0, good separability.
+
+    Source: https://doi.org/10.1145/3347711
 
     >>> n2(Dataset([[0], [1], [4]], ["a", "a", "b"])).tolist()
     [0.2, 0.25, 1.0]

@@ -10,6 +10,11 @@ from metafeatures import Dataset, measure
 def t2(data: Dataset) -> float:
     """Columns of the numeric view per row.
 
+    High values mean high dimensionality, with few samples for each feature; low values, a tall
+    table.
+
+    Source: https://doi.org/10.1145/3347711
+
     >>> t2(Dataset([[1, 2], [3, 4], [5, 6], [7, 8]]))
     0.5
     """

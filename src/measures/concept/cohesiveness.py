@@ -1,8 +1,7 @@
 import math
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.distances.concept import concept_sums
-from metafeatures.shared.distances.space import read_metric
+from metafeatures.shared import concept_sums, read_metric
 
 
 @measure(
@@ -14,9 +13,13 @@ from metafeatures.shared.distances.space import read_metric
 def cohesiveness(
     data: Dataset, *, cohesiveness_alpha: float = 1.0, concept_dist_metric: str = "euclidean"
 ) -> Vector:
-    """How crowded each row's surroundings are: the total weight of the other rows.
+    """How crowded the rows are.
 
-    With columns scaled to [0, 1], a row at distance E weighs 2 ** (-alpha * max(1, ceil(E))).
+    How crowded each row's surroundings are: the total weight of the other rows. With columns scaled
+    to [0, 1], a row at distance E weighs 2 ** (-alpha * max(1, ceil(E))).
+
+    High values mark rows in dense regions, with many near neighbors; low values, isolated rows and
+    outliers.
 
     >>> cohesiveness(Dataset([[0, 0], [0, 1], [1, 1]])).tolist()
     [0.75, 1.0, 0.75]

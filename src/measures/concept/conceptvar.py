@@ -1,8 +1,5 @@
-import numpy as np
-
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.distances.concept import concept_sums
-from metafeatures.shared.distances.space import read_metric
+from metafeatures.shared import concept_sums, ratio, read_metric
 
 
 @measure(
@@ -19,13 +16,17 @@ def conceptvar(
     concept_dist_metric: str = "euclidean",
     concept_minimum: float = 1e-9,
 ) -> Vector:
-    """Concept variation: for each row, the weighted share of the others that are of another class.
+    """Share of other classes nearby.
 
+    Concept variation: for each row, the weighted share of the others that are of another class.
     With d columns scaled to [0, 1], a row at distance E weighs 2 ** (-alpha * E / (sqrt(d) - E));
     `concept_minimum` replaces a denominator that is not positive. NaN where every weight is 0.
+
+    High values mean that a row's near neighbors are of other classes, as under class overlap or
+    label noise; low values, a smooth concept.
 
     >>> conceptvar(Dataset([[0], [1], [2]], ["a", "a", "b"])).tolist()
     [0.0, 0.5, 1.0]
     """
     sums = concept_sums(data, read_metric(concept_dist_metric), conceptvar_alpha, concept_minimum)
-    return sums.smooth_enemies / np.where(sums.smooth > 0, sums.smooth, np.nan)
+    return ratio(sums.smooth_enemies, sums.smooth)

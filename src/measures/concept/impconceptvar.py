@@ -1,8 +1,7 @@
 import math
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.distances.concept import concept_sums
-from metafeatures.shared.distances.space import read_metric
+from metafeatures.shared import concept_sums, read_metric
 
 
 @measure(
@@ -15,9 +14,13 @@ from metafeatures.shared.distances.space import read_metric
 def impconceptvar(
     data: Dataset, *, impconceptvar_alpha: float = 1.0, concept_dist_metric: str = "euclidean"
 ) -> Vector:
-    """Improved concept variation: for each row, the total weight of the rows of other classes.
+    """Weight of other classes nearby.
 
-    With columns scaled to [0, 1], a row at distance E weighs 2 ** (-alpha * max(1, ceil(E))).
+    Improved concept variation: for each row, the total weight of the rows of other classes. With
+    columns scaled to [0, 1], a row at distance E weighs 2 ** (-alpha * max(1, ceil(E))).
+
+    High values mean many near neighbors of other classes, as under class overlap; low values, good
+    separability.
 
     >>> impconceptvar(Dataset([[0], [1], [2]], ["a", "a", "b"])).tolist()
     [0.5, 0.5, 1.0]

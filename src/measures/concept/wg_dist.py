@@ -1,10 +1,7 @@
 import math
 
-import numpy as np
-
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.distances.concept import concept_sums
-from metafeatures.shared.distances.space import read_metric
+from metafeatures.shared import concept_sums, ratio, read_metric
 
 
 @measure(
@@ -20,13 +17,16 @@ def wg_dist(
     concept_dist_metric: str = "euclidean",
     concept_minimum: float = 1e-9,
 ) -> Vector:
-    """Weighted distance: for each row, the weighted mean of its distances to the others.
+    """Distance to nearby rows.
 
-    With d columns scaled to [0, 1], a row at distance E weighs 2 ** (-alpha * E / (sqrt(d) - E));
+    Weighted distance: for each row, the weighted mean of its distances to the others. With d
+    columns scaled to [0, 1], a row at distance E weighs 2 ** (-alpha * E / (sqrt(d) - E));
     `concept_minimum` replaces a denominator that is not positive. NaN where every weight is 0.
+
+    High values mean sparse data, with distant neighbors; low values, dense data.
 
     >>> wg_dist(Dataset([[0], [1], [2]])).tolist()
     [0.5, 0.5, 0.5]
     """
     sums = concept_sums(data, read_metric(concept_dist_metric), wg_dist_alpha, concept_minimum)
-    return sums.smooth_distance / np.where(sums.smooth > 0, sums.smooth, np.nan)
+    return ratio(sums.smooth_distance, sums.smooth)

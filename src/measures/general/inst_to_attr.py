@@ -7,6 +7,11 @@ from metafeatures import Dataset, measure
 def inst_to_attr(data: Dataset) -> float:
     """Rows per column.
 
+    High values mean many samples for each feature; values under 1, a wide table of high
+    dimensionality.
+
+    Source: https://doi.org/10.1016/j.knosys.2021.108101
+
     >>> inst_to_attr(Dataset([[1, 2], [3, 4], [5, 6]]))
     1.5
     """

@@ -10,6 +10,10 @@ from metafeatures import Dataset, measure
 def nr_attr(data: Dataset) -> float:
     """Number of columns, before any encoding.
 
+    High values mean many features, or high dimensionality; low values, a narrow table.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
+
     >>> nr_attr(Dataset([[1, 5, "a"], [2, 5, "b"]]))
     3.0
     """

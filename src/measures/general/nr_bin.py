@@ -3,7 +3,7 @@ import math
 import numpy as np
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.column_statistics import distinct_counts
+from metafeatures.shared import distinct_counts
 
 
 @measure(
@@ -11,7 +11,13 @@ from metafeatures.shared.column_statistics import distinct_counts
     reference="Michie et al. (1994), Machine Learning, Neural and Statistical Classification",
 )
 def nr_bin(data: Dataset) -> float:
-    """Number of columns, of any type, with exactly two distinct values. A gap is not a value.
+    """Number of binary columns.
+
+    Number of columns, of any type, with exactly two distinct values. "Missing" is not one.
+
+    High values mean many binary or boolean features; 0 means none.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> nr_bin(Dataset([[1, 5, "a"], [2, 5, "b"]]))
     2.0

@@ -7,6 +7,10 @@ from metafeatures import Dataset, measure
 def nr_cat(data: Dataset) -> float:
     """Number of categorical columns.
 
+    High values mean many nominal features to encode; 0 means a numeric table.
+
+    Source: https://doi.org/10.1016/j.knosys.2021.108101
+
     >>> nr_cat(Dataset([[1, 5, "a"], [2, 5, "b"]]))
     1.0
     """

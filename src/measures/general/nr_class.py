@@ -11,6 +11,10 @@ from metafeatures import Dataset, measure
 def nr_class(data: Dataset) -> float:
     """Number of classes.
 
+    2 means binary classification; higher values, a multiclass problem.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
+
     >>> nr_class(Dataset([[1], [2], [3]], ["a", "b", "a"]))
     2.0
     """

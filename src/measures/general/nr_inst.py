@@ -10,6 +10,10 @@ from metafeatures import Dataset, measure
 def nr_inst(data: Dataset) -> float:
     """Number of rows.
 
+    This is the sample size. High values favour flexible learners; low values, simple ones.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
+
     >>> nr_inst(Dataset([[1, 5, "a"], [2, 5, "b"]]))
     2.0
     """

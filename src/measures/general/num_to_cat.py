@@ -7,6 +7,10 @@ from metafeatures import Dataset, Undefined, measure
 def num_to_cat(data: Dataset) -> float:
     """Numeric columns per categorical column.
 
+    Values over 1 mean mostly numeric features; values under 1, mostly categorical ones.
+
+    Source: https://doi.org/10.1016/j.knosys.2021.108101
+
     >>> num_to_cat(Dataset([[1, 5, "a"], [2, 5, "b"]]))
     2.0
     """

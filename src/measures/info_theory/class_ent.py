@@ -1,8 +1,7 @@
 import math
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.classes import class_counts
-from metafeatures.shared.contingency import entropy
+from metafeatures.shared import class_counts, entropy
 
 
 @measure(
@@ -12,6 +11,10 @@ from metafeatures.shared.contingency import entropy
 )
 def class_ent(data: Dataset) -> float:
     """Entropy of the class, in bits.
+
+    High values mean many, balanced classes; low values, few classes or class imbalance.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> class_ent(Dataset([1, 2, 3, 4], ["a", "a", "b", "c"]))
     1.5

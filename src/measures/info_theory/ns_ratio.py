@@ -3,7 +3,7 @@ import math
 import numpy as np
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.contingency import column_entropies, mean_class_information
+from metafeatures.shared import class_association
 
 
 @measure(
@@ -12,14 +12,20 @@ from metafeatures.shared.contingency import column_entropies, mean_class_informa
     reference="Michie et al. (1994), Machine Learning, Neural and Statistical Classification",
 )
 def ns_ratio(data: Dataset) -> float:
-    """Noise-to-signal ratio: the columns' entropy that is not about the class, over that which is.
+    """Noise over signal in the columns.
 
-    It is (mean `attr_ent` - mean `mut_inf`) / mean `mut_inf`.
+    Noise-to-signal ratio: the columns' entropy that is not about the class, over that which is. It
+    is (mean `attr_ent` - mean `mut_inf`) / mean `mut_inf`.
+
+    High values mean noisy or irrelevant features; values near 0, features that hold little but the
+    class.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> data = Dataset([["x", "u"], ["x", "v"], ["y", "u"], ["y", "v"]], ["a", "a", "b", "b"])
     >>> round(ns_ratio(data), 4)
     1.0
     """
-    signal = mean_class_information(data)
-    entropies = column_entropies(data)
-    return max(0.0, float(entropies[~np.isnan(entropies)].mean()) / signal - 1)
+    columns = class_association(data)
+    signal = columns.mean_information()
+    return max(0.0, float(np.nanmean(columns.entropy)) / signal - 1)

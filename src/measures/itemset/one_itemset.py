@@ -8,9 +8,12 @@ from metafeatures import Dataset, Vector, measure
     reference="Song et al. (2012), Automatic recommendation of classification algorithms",
 )
 def one_itemset(data: Dataset) -> Vector:
-    """Share of a column's observed cells that hold each of its levels, column by column.
+    """How common each value is.
 
-    Numeric columns are cut into bins of equal frequency.
+    Share of a column's observed cells that hold each of its levels, column by column. Numeric
+    columns are cut into bins of equal frequency.
+
+    High values mean a dominant value; low values, rare ones.
 
     >>> one_itemset(Dataset([["x", "u"], ["x", "u"], ["y", "u"], ["x", "u"]])).tolist()
     [0.75, 0.25, 1.0]

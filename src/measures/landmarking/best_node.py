@@ -1,5 +1,5 @@
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.landmarks import fold_scores, make_folds, stump
+from metafeatures.shared import fold_scores, make_folds, stump
 
 
 @measure(
@@ -17,9 +17,15 @@ def best_node(
     shuffle_cv_folds: bool = False,
     lm_sample_frac: float = 1.0,
 ) -> Vector:
-    """Score in each fold of a tree with one split, on the best column.
+    """Score of the best single split.
 
-    A regression scores R2 / (2 - R2), which runs from -1 to 1.
+    Score in each fold of a tree with one split, on the best column. A regression scores R2 / (2 -
+    R2), which runs from -1 to 1.
+
+    This is a decision stump. High scores mean that one threshold on one feature solves the task;
+    low scores, that it takes more.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> data = Dataset([[1, 5], [8, 5], [2, 5], [9, 5]], ["a", "b", "a", "b"], keep_order=True)
     >>> best_node(data, num_cv_folds=2).tolist()

@@ -1,10 +1,5 @@
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.landmarks import (
-    column_rankings,
-    fold_scores,
-    make_folds,
-    nearest_neighbour,
-)
+from metafeatures.shared import column_rankings, fold_scores, make_folds, nearest_neighbour
 
 
 @measure(
@@ -23,10 +18,16 @@ def elite_nn(
     lm_sample_frac: float = 1.0,
     stable_ties: bool = True,
 ) -> Vector:
-    """Score in each fold of the nearest neighbour on the most important column alone.
+    """Neighbour score on the best column.
 
-    Importance is measured by an unpruned tree of the fold's training rows.
-    A regression scores R2 / (2 - R2), which runs from -1 to 1.
+    Score in each fold of the nearest neighbour on the most important column alone. Importance is
+    measured by an unpruned tree of the fold's training rows. A regression scores R2 / (2 - R2),
+    which runs from -1 to 1.
+
+    High scores mean that a nearest neighbor model (1-NN) needs only the best feature; low scores,
+    that no feature suffices alone.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> data = Dataset([[1, 5], [8, 5], [2, 5], [9, 5]], ["a", "b", "a", "b"], keep_order=True)
     >>> elite_nn(data, num_cv_folds=2).tolist()

@@ -1,5 +1,5 @@
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.landmarks import discriminant, fold_scores, make_folds
+from metafeatures.shared import discriminant, fold_scores, make_folds
 
 
 @measure(
@@ -17,7 +17,13 @@ def linear_discr(
     shuffle_cv_folds: bool = False,
     lm_sample_frac: float = 1.0,
 ) -> Vector:
-    """Score in each fold of linear discriminant analysis.
+    """Score of a linear classifier.
+
+    Score in each fold of linear discriminant analysis.
+
+    High scores of LDA mean linear separability; low scores, class overlap or a nonlinear boundary.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> data = Dataset([[1], [2], [8], [9]] * 2, list("aabb") * 2, keep_order=True)
     >>> linear_discr(data, num_cv_folds=2).tolist()

@@ -1,5 +1,5 @@
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.landmarks import fold_scores, least_squares, make_folds
+from metafeatures.shared import fold_scores, least_squares, make_folds
 
 
 @measure(
@@ -14,7 +14,12 @@ def linear_regr(
     shuffle_cv_folds: bool = False,
     lm_sample_frac: float = 1.0,
 ) -> Vector:
-    """Score in each fold of least squares on all columns: R2 / (2 - R2), from -1 to 1.
+    """Score of linear regression.
+
+    Score in each fold of least squares on all columns: R2 / (2 - R2), from -1 to 1.
+
+    High scores mean that linear regression fits; scores of 0 or less, a nonlinear or noisy target,
+    or too few rows.
 
     >>> data = Dataset([[1], [2], [3], [4]], [0.5, 1.5, 2.5, 3.5], keep_order=True)
     >>> linear_regr(data, num_cv_folds=2).round(9).tolist()

@@ -1,5 +1,5 @@
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.landmarks import fold_scores, gaussian_bayes, make_folds
+from metafeatures.shared import fold_scores, gaussian_bayes, make_folds
 
 
 @measure(
@@ -17,7 +17,14 @@ def naive_bayes(
     shuffle_cv_folds: bool = False,
     lm_sample_frac: float = 1.0,
 ) -> Vector:
-    """Score in each fold of naive Bayes, with a normal law for each class and column.
+    """Score of naive Bayes.
+
+    Score in each fold of naive Bayes, with a normal law for each class and column.
+
+    High scores mean that the features tell the class when taken as independent; low scores,
+    interactions or class overlap.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> data = Dataset([[1], [8], [2], [9]], ["a", "b", "a", "b"], keep_order=True)
     >>> naive_bayes(data, num_cv_folds=2).tolist()

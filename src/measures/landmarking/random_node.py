@@ -1,5 +1,7 @@
+import numpy as np
+
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.landmarks import fold_scores, make_folds, random_column, stump
+from metafeatures.shared import fold_scores, make_folds, stump
 
 
 @measure(
@@ -17,13 +19,20 @@ def random_node(
     shuffle_cv_folds: bool = False,
     lm_sample_frac: float = 1.0,
 ) -> Vector:
-    """Score in each fold of a tree with one split, on one column drawn at random.
+    """Score of a split on a random column.
 
-    A regression scores R2 / (2 - R2), which runs from -1 to 1.
+    Score in each fold of a tree with one split, on one column drawn at random. A regression scores
+    R2 / (2 - R2), which runs from -1 to 1.
+
+    High scores of this decision stump mean that a typical feature is informative; low scores, that
+    it is not.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> data = Dataset([[1], [8], [2], [9]], ["a", "b", "a", "b"], keep_order=True)
     >>> random_node(data, num_cv_folds=2).tolist()
     [1.0, 1.0]
     """
     folds = make_folds(data, num_cv_folds, shuffle_cv_folds, lm_sample_frac)
-    return fold_scores(folds, stump(folds, random_column(folds)), score)
+    column = np.random.RandomState(data.seed).randint(folds.data.numeric.shape[1])
+    return fold_scores(folds, stump(folds, np.full(folds.n_folds, column)), score)

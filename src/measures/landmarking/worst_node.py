@@ -1,5 +1,5 @@
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.landmarks import column_rankings, fold_scores, make_folds, stump
+from metafeatures.shared import column_rankings, fold_scores, make_folds, stump
 
 
 @measure(
@@ -18,10 +18,16 @@ def worst_node(
     lm_sample_frac: float = 1.0,
     stable_ties: bool = True,
 ) -> Vector:
-    """Score in each fold of a tree with one split, on the least important column.
+    """Score of a split on the worst column.
 
-    Importance is measured by an unpruned tree of the fold's training rows.
-    A regression scores R2 / (2 - R2), which runs from -1 to 1.
+    Score in each fold of a tree with one split, on the least important column. Importance is
+    measured by an unpruned tree of the fold's training rows. A regression scores R2 / (2 - R2),
+    which runs from -1 to 1.
+
+    High scores of this decision stump mean that even the weakest feature is informative; low
+    scores, that some are irrelevant.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> data = Dataset([[1, 5], [8, 5], [2, 5], [9, 5]], ["a", "b", "a", "b"], keep_order=True)
     >>> worst_node(data, num_cv_folds=2).tolist()

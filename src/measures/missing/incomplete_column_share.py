@@ -1,7 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.column_statistics import gap_counts
+from metafeatures.shared import missing_counts
 
 
 @measure(
@@ -9,9 +9,15 @@ from metafeatures.shared.column_statistics import gap_counts
     reference="Vanschoren et al. (2014), OpenML: networked science in machine learning",
 )
 def incomplete_column_share(data: Dataset) -> float:
-    """Share of the columns with a missing cell.
+    """Share of incomplete columns.
+
+    Share of the columns with a missing cell.
+
+    High values mean missing values (NaN, null) in most features; 0 means complete data.
+
+    Source: https://doi.org/10.1145/2641190.2641198
 
     >>> incomplete_column_share(Dataset([[1, None], [2, None], [3, None], [4, 5]]))
     0.5
     """
-    return int(np.count_nonzero(gap_counts(data))) / data.n_columns
+    return int(np.count_nonzero(missing_counts(data).by_column)) / data.n_columns

@@ -3,7 +3,7 @@ import math
 import numpy as np
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.column_statistics import gap_counts
+from metafeatures.shared import missing_counts
 
 
 @measure(
@@ -13,7 +13,12 @@ from metafeatures.shared.column_statistics import gap_counts
 def incomplete_columns(data: Dataset) -> float:
     """Number of columns with a missing cell.
 
+    High values mean that many features have missing values (NaN, null) to impute; 0 means complete
+    data.
+
+    Source: https://doi.org/10.1145/2641190.2641198
+
     >>> incomplete_columns(Dataset([[1, None], [2, None], [3, None], [4, 5]]))
     1.0
     """
-    return float(np.count_nonzero(gap_counts(data)))
+    return float(np.count_nonzero(missing_counts(data).by_column))

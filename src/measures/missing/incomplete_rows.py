@@ -1,7 +1,9 @@
 import math
 
+import numpy as np
+
 from metafeatures import Dataset, measure
-from metafeatures.shared.column_statistics import incomplete_row_count
+from metafeatures.shared import missing_counts
 
 
 @measure(
@@ -11,7 +13,11 @@ from metafeatures.shared.column_statistics import incomplete_row_count
 def incomplete_rows(data: Dataset) -> float:
     """Number of rows with a missing cell.
 
+    High values mean many samples with missing values (NaN, null); 0 means complete data.
+
+    Source: https://doi.org/10.1145/2641190.2641198
+
     >>> incomplete_rows(Dataset([[1, None], [2, None], [3, None], [4, 5]]))
     3.0
     """
-    return float(incomplete_row_count(data))
+    return float(np.count_nonzero(missing_counts(data).by_row))

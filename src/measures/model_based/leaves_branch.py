@@ -1,7 +1,7 @@
 import math
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.trees import TreeParams, decision_tree
+from metafeatures.shared import TreeParams, decision_tree
 
 
 @measure(
@@ -12,7 +12,13 @@ from metafeatures.shared.trees import TreeParams, decision_tree
     "Improved dataset characterisation for meta-learning",
 )
 def leaves_branch(data: Dataset, *, tree_params: TreeParams = None) -> Vector:
-    """Depth of each leaf of the decision tree: the length of its branch.
+    """Depth of a tree's leaves.
+
+    Depth of each leaf of the decision tree: the length of its branch.
+
+    High values mean long rules, as interactions or noise need; low values, short ones.
+
+    Source: https://doi.org/10.1007/3-540-36182-0_14
 
     >>> leaves_branch(Dataset([[1], [2], [3], [4]], ["a", "a", "b", "a"])).tolist()
     [1.0, 2.0, 2.0]

@@ -1,5 +1,5 @@
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.trees import TreeParams, decision_tree
+from metafeatures.shared import TreeParams, decision_tree
 
 
 @measure(
@@ -10,7 +10,13 @@ from metafeatures.shared.trees import TreeParams, decision_tree
     "A higher-order approach to meta-learning",
 )
 def leaves_corrob(data: Dataset, *, tree_params: TreeParams = None) -> Vector:
-    """Share of the rows in each leaf of the decision tree.
+    """Share of rows in a tree's leaves.
+
+    Share of the rows in each leaf of the decision tree.
+
+    High values mean rules that many rows support; low values, tiny leaves that fit noise.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> leaves_corrob(Dataset([[1], [2], [3], [4]], ["a", "a", "b", "a"])).tolist()
     [0.5, 0.25, 0.25]

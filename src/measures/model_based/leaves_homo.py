@@ -3,7 +3,7 @@ import math
 import numpy as np
 
 from metafeatures import Dataset, Undefined, Vector, measure
-from metafeatures.shared.trees import TreeParams, decision_tree
+from metafeatures.shared import TreeParams, decision_tree
 
 
 @measure(
@@ -14,7 +14,13 @@ from metafeatures.shared.trees import TreeParams, decision_tree
     "A higher-order approach to meta-learning",
 )
 def leaves_homo(data: Dataset, *, tree_params: TreeParams = None) -> Vector:
-    """For each leaf of the decision tree, the number of leaves over its `tree_shape`.
+    """A tree's size against its shape.
+
+    For each leaf of the decision tree, the number of leaves over its `tree_shape`.
+
+    High values mean deep leaves in a large tree; low values, a small, shallow tree.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> leaves_homo(Dataset([[1], [2], [3], [4]], ["a", "a", "b", "a"])).tolist()
     [6.0, 6.0, 6.0]

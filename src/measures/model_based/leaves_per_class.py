@@ -1,7 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.trees import TreeParams, decision_tree
+from metafeatures.shared import TreeParams, decision_tree
 
 
 @measure(
@@ -10,7 +10,13 @@ from metafeatures.shared.trees import TreeParams, decision_tree
     range=(0, 1),
 )
 def leaves_per_class(data: Dataset, *, tree_params: TreeParams = None) -> Vector:
-    """Share of the decision tree's leaves that predict each class, if any does.
+    """Share of a tree's leaves by class.
+
+    Share of the decision tree's leaves that predict each class, if any does.
+
+    High values mark a class that is scattered over many regions; low values, a compact one.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> leaves_per_class(Dataset([[1], [2], [3], [4]], ["a", "a", "a", "b"])).tolist()
     [0.5, 0.5]

@@ -1,7 +1,7 @@
 import math
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.trees import TreeParams, decision_tree
+from metafeatures.shared import TreeParams, decision_tree
 
 
 @measure(
@@ -12,7 +12,13 @@ from metafeatures.shared.trees import TreeParams, decision_tree
     "Improved dataset characterisation for meta-learning",
 )
 def nodes(data: Dataset, *, tree_params: TreeParams = None) -> float:
-    """Number of splits (inner nodes) of an unpruned decision tree.
+    """Splits of a decision tree.
+
+    These are the inner nodes of an unpruned tree.
+
+    High values mean a complex or noisy target; low values, one that a few rules describe.
+
+    Source: https://doi.org/10.1007/3-540-36182-0_14
 
     >>> nodes(Dataset([[1], [2], [3], [4]], ["a", "a", "b", "a"]))
     2.0

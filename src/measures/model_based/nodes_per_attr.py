@@ -1,7 +1,7 @@
 import math
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.trees import TreeParams, decision_tree
+from metafeatures.shared import TreeParams, decision_tree
 
 
 @measure(
@@ -12,7 +12,14 @@ from metafeatures.shared.trees import TreeParams, decision_tree
     "A higher-order approach to meta-learning",
 )
 def nodes_per_attr(data: Dataset, *, tree_params: TreeParams = None) -> float:
-    """Splits of the decision tree per column of the numeric view.
+    """A tree's splits per column.
+
+    Splits of the decision tree per column of the numeric view.
+
+    High values mean that features are split again and again; values under 1, that some are never
+    needed.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> nodes_per_attr(Dataset([[1], [2], [3], [4]], ["a", "a", "b", "a"]))
     2.0

@@ -1,5 +1,5 @@
 from metafeatures import Dataset, measure
-from metafeatures.shared.trees import TreeParams, decision_tree
+from metafeatures.shared import TreeParams, decision_tree
 
 
 @measure(
@@ -11,6 +11,11 @@ from metafeatures.shared.trees import TreeParams, decision_tree
 )
 def nodes_per_inst(data: Dataset, *, tree_params: TreeParams = None) -> float:
     """Splits of the decision tree per row.
+
+    High values mean that the tree memorises rows, as under noise; values near 0, that it compresses
+    them well.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> nodes_per_inst(Dataset([[1], [2], [3], [4]], ["a", "a", "b", "a"]))
     0.5

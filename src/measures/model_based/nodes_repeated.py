@@ -3,7 +3,7 @@ import math
 import numpy as np
 
 from metafeatures import Dataset, Undefined, Vector, measure
-from metafeatures.shared.trees import TreeParams, decision_tree
+from metafeatures.shared import TreeParams, decision_tree
 
 
 @measure(
@@ -14,7 +14,14 @@ from metafeatures.shared.trees import TreeParams, decision_tree
     "A higher-order approach to meta-learning",
 )
 def nodes_repeated(data: Dataset, *, tree_params: TreeParams = None) -> Vector:
-    """Number of splits on each column that the decision tree uses.
+    """A tree's splits on each column.
+
+    Number of splits on each column that the decision tree uses.
+
+    High values mean features that are split many times, as smooth effects or noise need; 1 means a
+    single threshold.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> nodes_repeated(Dataset([[1], [2], [3], [4]], ["a", "a", "b", "a"])).tolist()
     [2.0]

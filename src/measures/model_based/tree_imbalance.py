@@ -1,7 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.trees import TreeParams, decision_tree
+from metafeatures.shared import TreeParams, decision_tree
 
 
 @measure(
@@ -12,9 +12,14 @@ from metafeatures.shared.trees import TreeParams, decision_tree
     "A higher-order approach to meta-learning",
 )
 def tree_imbalance(data: Dataset, *, tree_params: TreeParams = None) -> Vector:
-    """For each depth of the decision tree that has leaves, deepest first, z 2^-z.
+    """How a tree's leaves spread in depth.
 
-    z is the chance that a random walk from the root ends at that depth.
+    For each depth of the decision tree that has leaves, deepest first, z 2^-z. z is the chance that
+    a random walk from the root ends at that depth.
+
+    A single value of 0.5 means a perfectly balanced tree; many low values, leaves at many depths.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> tree_imbalance(Dataset([[1], [2]], ["a", "b"])).tolist()
     [0.5]

@@ -1,5 +1,5 @@
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared.trees import TreeParams, decision_tree
+from metafeatures.shared import TreeParams, decision_tree
 
 
 @measure(
@@ -10,9 +10,14 @@ from metafeatures.shared.trees import TreeParams, decision_tree
     "A higher-order approach to meta-learning",
 )
 def tree_shape(data: Dataset, *, tree_params: TreeParams = None) -> Vector:
-    """For each leaf of the decision tree, -p log2 p.
+    """How shallow a tree's leaves are.
 
-    p = 2^-depth is the chance that a random walk from the root ends there.
+    For each leaf of the decision tree, -p log2 p. p = 2^-depth is the chance that a random walk
+    from the root ends there.
+
+    High values mark leaves near the root; values near 0, deep ones.
+
+    Surveyed in: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> tree_shape(Dataset([[1], [2], [3], [4]], ["a", "a", "b", "a"])).tolist()
     [0.5, 0.5, 0.5]

@@ -3,7 +3,7 @@ import bisect
 import numpy as np
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.regression_complexity import line_residuals, spearman, varying_columns
+from metafeatures.shared import line_residuals, spearman, varying_columns
 
 
 @measure(
@@ -13,10 +13,16 @@ from metafeatures.shared.regression_complexity import line_residuals, spearman, 
     reference="Lorena et al. (2018), Data complexity meta-features for regression problems",
 )
 def reg_c3(data: Dataset) -> float:
-    """Least share of the rows to drop before some column's Spearman correlation exceeds 0.9.
+    """Rows that spoil the best correlation.
 
-    For each column, the rows furthest from its least-squares line go first, and how many must go
-    is found by bisection. It is 1 if no column gets there.
+    Least share of the rows to drop before some column's Spearman correlation exceeds 0.9. For each
+    column, the rows furthest from its least-squares line go first, and how many must go is found by
+    bisection. It is 1 if no column gets there.
+
+    High values mean that no single feature follows the target; 0 means that one does so on all
+    rows.
+
+    Source: https://doi.org/10.1007/s10994-017-5681-1
 
     >>> reg_c3(Dataset([[1], [2], [3], [4], [5]], [0.1, 0.2, 0.9, 0.4, 0.5]))
     0.2
@@ -24,7 +30,9 @@ def reg_c3(data: Dataset) -> float:
     n_rows = data.n_rows
 
     def n_to_drop(column: int) -> int:
-        errors = np.abs(line_residuals(data, column, np.arange(n_rows)))
+        errors = np.abs(line_residuals(data, column, np.arange(n_rows))).round(
+            9
+        )  # So that ties hold.
         best_first = np.argsort(errors, kind="stable")
 
         def is_enough(n_dropped: int) -> bool:

@@ -1,7 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.regression_complexity import linear_residuals
+from metafeatures.shared import linear_residuals
 
 
 @measure(
@@ -11,7 +11,13 @@ from metafeatures.shared.regression_complexity import linear_residuals
     reference="Lorena et al. (2018), Data complexity meta-features for regression problems",
 )
 def reg_l1(data: Dataset) -> float:
-    """Mean absolute residual of linear regression, with the target scaled to [0, 1].
+    """Absolute error of a linear fit.
+
+    Mean absolute residual of linear regression, with the target scaled to [0, 1].
+
+    High values mean a nonlinear or noisy target; 0 means a perfectly linear one.
+
+    Source: https://doi.org/10.1007/s10994-017-5681-1
 
     >>> round(reg_l1(Dataset([[0], [0], [1], [1]], [0.0, 0.5, 1.0, 1.0])), 9)
     0.125

@@ -1,7 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.regression_complexity import linear_residuals, target_segments
+from metafeatures.shared import linear_residuals, target_segments
 
 
 @measure(
@@ -11,9 +11,14 @@ from metafeatures.shared.regression_complexity import linear_residuals, target_s
     reference="Lorena et al. (2018), Data complexity meta-features for regression problems",
 )
 def reg_l3(data: Dataset) -> float:
-    """Linear regression's mean squared error on points between rows with adjacent targets.
+    """A linear fit's error between rows.
 
-    The target is scaled to [0, 1], and interpolated along with the columns.
+    Linear regression's mean squared error on points between rows with adjacent targets. The target
+    is scaled to [0, 1], and interpolated along with the columns.
+
+    High values mean nonlinearity; 0 means a perfectly linear target.
+
+    Source: https://doi.org/10.1007/s10994-017-5681-1
 
     >>> round(reg_l3(Dataset([[1], [2], [4]], [0.5, 1.0, 2.0])), 9)
     0.0

@@ -1,9 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.distances.space import read_metric
-from metafeatures.shared.distances.spanning_tree import spanning_tree
-from metafeatures.shared.regression_complexity import unit_target
+from metafeatures.shared import read_metric, spanning_tree, unit_target
 
 
 @measure(
@@ -13,9 +11,15 @@ from metafeatures.shared.regression_complexity import unit_target
     reference="Lorena et al. (2018), Data complexity meta-features for regression problems",
 )
 def reg_s1(data: Dataset, *, metric: str = "euclidean", p: float = 2) -> float:
-    """Total change in the target along the edges of the minimum spanning tree, per row.
+    """Change in target between neighbours.
 
-    The columns and the target are scaled to [0, 1].
+    Total change in the target along the edges of the minimum spanning tree, per row. The columns
+    and the target are scaled to [0, 1].
+
+    High values mean that near neighbors differ in their targets, as under noise; low values, a
+    smooth function.
+
+    Source: https://doi.org/10.1007/s10994-017-5681-1
 
     >>> reg_s1(Dataset([[0], [1], [2], [3]], [0.0, 1.0, 0.5, 1.0]))  # (1 + 0.5 + 0.5) / 4
     0.5

@@ -1,9 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.distances.neighbours import neighbours
-from metafeatures.shared.distances.space import read_metric
-from metafeatures.shared.regression_complexity import unit_target
+from metafeatures.shared import neighbours, read_metric, unit_target
 
 
 @measure(
@@ -13,9 +11,15 @@ from metafeatures.shared.regression_complexity import unit_target
     reference="Lorena et al. (2018), Data complexity meta-features for regression problems",
 )
 def reg_s3(data: Dataset, *, metric: str = "euclidean", p: float = 2) -> float:
-    """Mean squared error of predicting each row's target by that of the nearest other row.
+    """Error of the nearest neighbour.
 
-    The columns and the target are scaled to [0, 1].
+    Mean squared error of predicting each row's target by that of the nearest other row. The columns
+    and the target are scaled to [0, 1].
+
+    This is the leave-one-out error of the nearest neighbor (1-NN). High values mean a rough or
+    noisy target; low values, a smooth one.
+
+    Source: https://doi.org/10.1007/s10994-017-5681-1
 
     >>> reg_s3(Dataset([[0], [1], [5], [6]], [0.0, 0.5, 1.0, 1.0]))
     0.125

@@ -1,9 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.distances.queries import nearest_rows
-from metafeatures.shared.distances.space import read_metric
-from metafeatures.shared.regression_complexity import target_segments, unit_target
+from metafeatures.shared import nearest_rows, read_metric, target_segments, unit_target
 
 
 @measure(
@@ -13,12 +11,19 @@ from metafeatures.shared.regression_complexity import target_segments, unit_targ
     reference="Lorena et al. (2018), Data complexity meta-features for regression problems",
 )
 def reg_s4(data: Dataset, *, metric: str = "euclidean", p: float = 2) -> float:
-    """The nearest row's mean squared error on points between rows with adjacent targets.
+    """Neighbour error between rows.
 
-    The columns and the target are scaled to [0, 1], and interpolated together.
+    The nearest row's mean squared error on points between rows with adjacent targets. The columns
+    and the target are scaled to [0, 1], and interpolated together.
 
-    >>> reg_s4(Dataset([[0], [1], [2]], [0.0, 0.5, 1.0])) <= 0.25**2  # At most half a step off.
-    True
+    High values mean nonlinearity that the nearest neighbor (1-NN) misses; low values, a smooth
+    target.
+
+    Source: https://doi.org/10.1007/s10994-017-5681-1
+
+    >>> data = Dataset([[0], [1]], [0, 1], task="regression")
+    >>> round(reg_s4(data), 3)  # The one point is drawn at 0.637: (1 - 0.637) ** 2
+    0.132
     """
     target, points = unit_target(data), target_segments(data)
     nearest = nearest_rows(data, points, read_metric(metric, p))[:, 0]

@@ -11,6 +11,10 @@ from metafeatures import Dataset, measure
 def reg_t2(data: Dataset) -> float:
     """Rows per column of the numeric view.
 
+    High values mean many samples for each feature; values under 1, high dimensionality.
+
+    Source: https://doi.org/10.1007/s10994-017-5681-1
+
     >>> reg_t2(Dataset([[1, 2], [3, 4], [5, 6]], [0.1, 0.2, 0.4]))
     1.5
     """

@@ -4,15 +4,23 @@ import numpy as np
 
 from metafeatures import Dataset, InputError, Vector, measure
 from metafeatures.arrays import Matrix
-from metafeatures.shared.column_statistics import per_column
-from metafeatures.shared.univariate import sorted_median
+from metafeatures.shared import per_column
 
 
-@measure(range=(0, math.inf), reference="Rivolli et al. (2022), Meta-features for meta-learning")
+@measure(
+    range=(0, math.inf),
+    per_column="numeric",
+    reference="Rivolli et al. (2022), Meta-features for meta-learning",
+)
 def mad(data: Dataset, *, factor: float = 1.4826) -> Vector:
-    """Median absolute deviation of each column from its median, times `factor`.
+    """Robust spread of each column.
 
-    The default factor makes it estimate a normal column's standard deviation.
+    Median absolute deviation of each column from its median, times `factor`. The default factor
+    makes it estimate a normal column's standard deviation.
+
+    It is a robust spread: high if typical values lie far from the median, and 0 if most are equal.
+
+    Source: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> mad(Dataset([1, 2, 3, 4, 50])).tolist()
     [1.4826]
@@ -21,8 +29,9 @@ def mad(data: Dataset, *, factor: float = 1.4826) -> Vector:
         raise InputError(f"factor must be positive, not {factor!r}.")
 
     def median_distance(ordered: Matrix) -> Vector:
-        distances = np.abs(ordered - sorted_median(ordered))
+        below, above = (len(ordered) - 1) // 2, len(ordered) // 2
+        distances = np.abs(ordered - (ordered[below] + ordered[above]) / 2)
         distances.sort(axis=0)
-        return np.asarray(factor * sorted_median(distances))
+        return np.asarray(factor * (distances[below] + distances[above]) / 2)
 
     return per_column(data, median_distance)

@@ -1,7 +1,7 @@
 import math
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.discriminants import canonical_correlations
+from metafeatures.shared import canonical_correlations
 
 
 @measure(
@@ -10,7 +10,14 @@ from metafeatures.shared.discriminants import canonical_correlations
     reference="Rivolli et al. (2022), Meta-features for meta-learning",
 )
 def nr_disc(data: Dataset) -> float:
-    """Number of discriminant functions, which is that of the canonical correlations.
+    """Directions that separate classes.
+
+    Number of discriminant functions, which is that of the canonical correlations.
+
+    High values mean that LDA has many directions in which to tell classes apart; two classes give
+    1.
+
+    Source: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> data = Dataset([0, 2, 2, 4], ["a", "a", "b", "b"])
     >>> round(nr_disc(data), 6)

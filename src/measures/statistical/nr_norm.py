@@ -3,8 +3,7 @@ import math
 import numpy as np
 
 from metafeatures import Dataset, InputError, measure
-from metafeatures.shared.column_statistics import per_column
-from metafeatures.shared.normality import normality_tests
+from metafeatures.shared import normality_tests, per_column
 
 
 @measure(
@@ -18,11 +17,17 @@ def nr_norm(
     failure: str = "soft",
     max_samples: int = 5000,
 ) -> float:
-    """Number of columns that pass for normal: p > `threshold` on the first `max_samples` rows.
+    """Number of normal columns.
 
+    Number of columns that pass for normal: p > `threshold` on the first `max_samples` rows.
     `method` is `shapiro-wilk`, `dagostino-pearson`, `anderson-darling` or `all`. With `all`, a
     column must pass one test if `failure` is `soft`, and every test if it is `hard`. A constant
     column never passes, nor does one with too few values for the test.
+
+    High values mean that many features follow a normal (Gaussian) distribution; 0 means that all
+    fail the test of normality.
+
+    Source: https://doi.org/10.2307/2986146
 
     >>> nr_norm(Dataset([[1, 0], [2, 0], [3, 0], [4, 0], [5, 9]]))
     1.0

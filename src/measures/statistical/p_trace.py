@@ -1,7 +1,7 @@
 import math
 
 from metafeatures import Dataset, measure
-from metafeatures.shared.discriminants import canonical_correlations
+from metafeatures.shared import canonical_correlations
 
 
 @measure(
@@ -10,7 +10,14 @@ from metafeatures.shared.discriminants import canonical_correlations
     reference="Rivolli et al. (2022), Meta-features for meta-learning",
 )
 def p_trace(data: Dataset) -> float:
-    """Pillai's trace: the sum of the squared canonical correlations.
+    """Variance that lies between classes.
+
+    Pillai's trace: the sum of the squared canonical correlations.
+
+    This is a statistic of MANOVA. High values mean linear separability; 0 means class means that
+    coincide.
+
+    Source: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> data = Dataset([0, 2, 2, 4], ["a", "a", "b", "b"])
     >>> round(p_trace(data), 6)

@@ -1,7 +1,7 @@
 import math
 
-from metafeatures import Dataset, InputError, measure
-from metafeatures.shared.discriminants import canonical_correlations, discriminant_eigenvalues
+from metafeatures import Dataset, InputError, Undefined, measure
+from metafeatures.shared import canonical_correlations
 
 
 @measure(
@@ -10,16 +10,25 @@ from metafeatures.shared.discriminants import canonical_correlations, discrimina
     reference="Rivolli et al. (2022), Meta-features for meta-learning",
 )
 def roy_root(data: Dataset, *, criterion: str = "eigval") -> float:
-    """Roy's largest root: r^2 / (1 - r^2) for the largest canonical correlation r.
+    """Separation on the best direction.
 
-    With `criterion="cancor"` it is r^2.
+    Roy's largest root: r^2 / (1 - r^2) for the largest canonical correlation r. With
+    `criterion="cancor"` it is r^2.
+
+    This is a statistic of MANOVA. High values mean linear separability along one direction; 0 means
+    class means that coincide.
+
+    Source: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> data = Dataset([0, 2, 2, 4], ["a", "a", "b", "b"])
     >>> round(roy_root(data), 6)
     1.0
     """
-    if criterion == "eigval":
-        return float(discriminant_eigenvalues(data)[0])
+    if criterion not in ("eigval", "cancor"):
+        raise InputError(f"criterion must be 'eigval' or 'cancor', not {criterion!r}.")
+    square = float(canonical_correlations(data)[0] ** 2)
     if criterion == "cancor":
-        return float(canonical_correlations(data)[0] ** 2)
-    raise InputError(f"criterion must be 'eigval' or 'cancor', not {criterion!r}.")
+        return square
+    if square == 1:
+        raise Undefined("a combination of the columns is constant within each class")
+    return square / (1 - square)

@@ -2,13 +2,18 @@ import numpy as np
 
 from metafeatures import Dataset, InputError, Vector, measure
 from metafeatures.arrays import Matrix
-from metafeatures.shared.column_statistics import per_column
+from metafeatures.shared import per_column
 
 
-@measure(reference="Rivolli et al. (2022), Meta-features for meta-learning")
+@measure(per_column="numeric", reference="Rivolli et al. (2022), Meta-features for meta-learning")
 def t_mean(data: Dataset, *, pcut: float = 0.2) -> Vector:
-    """Trimmed mean of each column: the share `pcut` of its values, rounded down, goes from each
-    end.
+    """Trimmed mean of each column.
+
+    The share `pcut` of its values, rounded down, goes from each end.
+
+    It is an average that ignores outliers. High and low values show each feature's typical size.
+
+    Source: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> t_mean(Dataset([1, 2, 3, 4, 50])).tolist()
     [3.0]

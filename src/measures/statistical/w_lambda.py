@@ -1,5 +1,5 @@
 from metafeatures import Dataset, measure
-from metafeatures.shared.discriminants import canonical_correlations
+from metafeatures.shared import canonical_correlations
 
 
 @measure(
@@ -8,9 +8,14 @@ from metafeatures.shared.discriminants import canonical_correlations
     reference="Rivolli et al. (2022), Meta-features for meta-learning",
 )
 def w_lambda(data: Dataset) -> float:
-    """Wilks' lambda: the product of 1 - r^2 over the canonical correlations r.
+    """Variance that lies within classes.
 
-    It is near 0 if the class means lie far apart, and 1 if they coincide.
+    Wilks' lambda: the product of 1 - r^2 over the canonical correlations r. It is near 0 if the
+    class means lie far apart, and 1 if they coincide.
+
+    This is a statistic of MANOVA. Low values mean linear separability; high values, class overlap.
+
+    Source: https://doi.org/10.1016/j.knosys.2021.108101
 
     >>> data = Dataset([0, 2, 2, 4], ["a", "a", "b", "b"])
     >>> round(w_lambda(data), 6)

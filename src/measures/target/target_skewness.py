@@ -1,5 +1,5 @@
 from metafeatures import Dataset, measure
-from metafeatures.shared.univariate import defined_shape, sample_skewness
+from metafeatures.shared import sample_skewness
 
 
 @measure(
@@ -9,8 +9,13 @@ from metafeatures.shared.univariate import defined_shape, sample_skewness
 def target_skewness(data: Dataset, *, method: int = 3, bias: bool = True) -> float:
     """Skewness of the target. `method` and `bias` are those of `skewness`.
 
+    High values mean a long right tail, which a log transform may mend; negative values, a long left
+    tail; 0, symmetry.
+
+    Source: https://doi.org/10.1111/1467-9884.00122
+
     >>> data = Dataset(list(range(4)), [0, 0, 0, 4], task="regression")
     >>> round(target_skewness(data), 6)
     0.75
     """
-    return defined_shape(sample_skewness(data.target, method, bias))
+    return sample_skewness(data.target, method, bias)

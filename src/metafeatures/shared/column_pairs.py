@@ -1,14 +1,23 @@
 """Covariance and correlation of each pair of columns."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.arrays import Integers, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.errors import InputError, Undefined
 from metafeatures.shared.covariance import centred, scatter
 from metafeatures.shared.memo import shared
 
-MAX_PAIRED_COLUMNS = 5_000
+
+class PairProducts(NamedTuple):
+    """An element for each pair of centred columns x and y."""
+
+    dot: Vector
+    """The sum of x times y."""
+    norms: Vector
+    """The length of x times that of y; 0 if either is constant."""
 
 
 def paired_columns(data: Dataset, n_columns: int, max_attr_num: int | None) -> Integers:
@@ -22,34 +31,18 @@ def paired_columns(data: Dataset, n_columns: int, max_attr_num: int | None) -> I
     return np.random.RandomState(data.seed).choice(n_columns, max_attr_num, replace=False)
 
 
-def pair_products(data: Dataset, max_attr_num: int | None) -> Vector:
-    """Absolute sums of products of the centred columns, for pairs (2, 1), (3, 1), (3, 2)..."""
-    return _below_diagonal(_paired_scatter(data, max_attr_num))
-
-
 @shared
-def pair_correlations(data: Dataset, max_attr_num: int | None) -> Vector:
-    """Absolute correlations of the same pairs; NaN where a column is constant."""
-    products = _paired_scatter(data, max_attr_num)
-    norms = np.sqrt(products.diagonal())
-    norms[norms == 0] = np.nan
-    correlations = products / norms
-    correlations /= norms[:, None]
-    pairs = _below_diagonal(correlations)
-    return np.minimum(pairs, 1, out=pairs)
+def pair_products(data: Dataset, max_attr_num: int | None = None) -> PairProducts:
+    """What a covariance and a correlation are made of, for columns (2, 1), (3, 1), (3, 2)...
 
-
-@shared
-def _paired_scatter(data: Dataset, max_attr_num: int | None) -> Matrix:
+    With over `max_attr_num` columns, that many are drawn at random.
+    """
     n_columns = data.numeric.shape[1]
     positions = paired_columns(data, n_columns, max_attr_num)
     if len(positions) == n_columns:
-        return scatter(data)
-    columns = centred(data).values[:, positions]
-    return columns.T @ columns
-
-
-def _below_diagonal(matrix: Matrix) -> Vector:
-    pairs: Vector = matrix[np.tri(len(matrix), k=-1, dtype=bool)]
-    np.abs(pairs, out=pairs)
-    return pairs
+        products = scatter(data)
+    else:
+        columns = centred(data).values[:, positions]
+        products = columns.T @ columns
+    norms, below = np.sqrt(products.diagonal()), np.tri(len(products), k=-1, dtype=bool)
+    return PairProducts(products[below], np.outer(norms, norms)[below])

@@ -7,26 +7,22 @@ import numpy as np
 
 from metafeatures.arrays import Integers, Matrix, Vector, read_only
 from metafeatures.dataset import Dataset
-from metafeatures.errors import Undefined
 from metafeatures.shared.memo import shared
-from metafeatures.shared.univariate import quartiles, variance
+from metafeatures.shared.univariate import Moments, Quartiles, deviations, moments, sorted_quartiles
 
 CELLS_PER_BLOCK = 1 << 16
 
 
 class Block(NamedTuple):
-    """Columns that have equally many observed values, and so make a matrix without gaps."""
+    """Columns that have equally many observed values, and so make a full matrix."""
 
     positions: Integers
     ordered: Matrix
 
 
-class Quartiles(NamedTuple):
-    minimum: Vector
-    lower: Vector
-    median: Vector
-    upper: Vector
-    maximum: Vector
+class MissingCounts(NamedTuple):
+    by_column: Vector
+    by_row: Vector
 
 
 def per_column(
@@ -46,19 +42,25 @@ def per_column(
 def column_quartiles(data: Dataset) -> Quartiles:
     """The five-number summary of each column of the numeric view."""
     found = np.full((5, data.numeric_observed.shape[1]), np.nan)
-    return Quartiles(*_fill(found, _view_blocks(data), quartiles))
+    return Quartiles(*_fill(found, _view_blocks(data), sorted_quartiles))
 
 
 @shared
-def column_variances(data: Dataset, ddof: int) -> Vector:
+def column_moments(data: Dataset) -> Moments:
+    """The shape of each column of the numeric view, for its `skewness()` and `kurtosis()`."""
+    found = np.full((3, data.numeric_observed.shape[1]), np.nan)
+    return Moments(*_fill(found, _view_blocks(data), moments))
+
+
+@shared
+def column_variances(data: Dataset, ddof: int = 1) -> Vector:
     """The variance of each column of the numeric view."""
-    return per_column(data, lambda ordered: variance(ordered, ddof))
 
+    def variances(ordered: Matrix) -> Any:
+        divisor = len(ordered) - ddof if len(ordered) > ddof else np.nan
+        return np.square(deviations(ordered)).sum(axis=0) / divisor
 
-def require_numbers(data: Dataset) -> None:
-    """Make the calling measure undefined where no raw column is numeric."""
-    if data.table.is_categorical.all():
-        raise Undefined("there is no numeric column")
+    return per_column(data, variances)
 
 
 @shared
@@ -74,19 +76,13 @@ def distinct_counts(data: Dataset) -> Vector:
 
 
 @shared
-def gap_counts(data: Dataset) -> Vector:
-    """The number of missing cells in each raw column."""
+def missing_counts(data: Dataset) -> MissingCounts:
+    """The number of missing cells in each raw column (`by_column`) and in each row (`by_row`)."""
     if not data.has_gaps:
-        return np.zeros(data.n_columns)
-    table = data.table
-    return _in_table_order(data, np.isnan(table.numbers).sum(axis=0), (table.codes < 0).sum(axis=0))
-
-
-@shared
-def incomplete_row_count(data: Dataset) -> int:
-    """The number of rows with a missing cell."""
-    table = data.table
-    return int((np.isnan(table.numbers).any(axis=1) | (table.codes < 0).any(axis=1)).sum())
+        return MissingCounts(np.zeros(data.n_columns), np.zeros(data.n_rows))
+    numbers, codes = np.isnan(data.table.numbers), data.table.codes < 0
+    by_column = _in_table_order(data, numbers.sum(axis=0), codes.sum(axis=0))
+    return MissingCounts(by_column, numbers.sum(axis=1, dtype=float) + codes.sum(axis=1))
 
 
 def _in_table_order(data: Dataset, numeric: Any, categorical: Any) -> Vector:

@@ -8,7 +8,6 @@ import numpy as np
 from metafeatures.arrays import Integers, Matrix, Vector, read_only
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
-from metafeatures.shared.column_statistics import require_numbers
 from metafeatures.shared.kernels import kernel
 from metafeatures.shared.memo import shared
 
@@ -24,13 +23,29 @@ class Association(NamedTuple):
     entropy: Matrix
     """Of a alone."""
     joint_entropy: Matrix
-    mutual_information: Matrix
+    conditional_entropy: Matrix
+    """Of a, once b is known."""
     concentration: Matrix
     """Goodman and Kruskal's tau for predicting a from b; NaN if a is constant."""
 
+    @property
+    def mutual_information(self) -> Matrix:
+        """What b tells about a."""
+        return self.entropy - self.conditional_entropy
+
+    def mean_information(self) -> float:
+        """The mean mutual information of the columns that have values. Undefined if it is 0."""
+        observed = self.mutual_information[~np.isnan(self.entropy)]
+        if not observed.any():
+            raise Undefined("no column tells anything about the class")
+        return float(observed.sum() / len(observed))
+
 
 def associate(first: Integers, second: Integers) -> Association:
-    """Each column of `first` (a row of the results) with each of `second`. A gap is -1."""
+    """Entropies and association of each column of codes in `first` with each in `second`.
+
+    The results have a row for each column of `first`. Missing is -1.
+    """
     found = np.full((len(Association._fields), first.shape[1], second.shape[1]), np.nan)
     _associate(*as_kernel_codes(first), *as_kernel_codes(second), found)
     return Association(*found)
@@ -44,7 +59,7 @@ def as_kernel_codes(codes: Integers) -> tuple[Integers, Integers]:
 
 @shared
 def class_association(data: Dataset) -> Association:
-    """Each column of the categorical view with the class."""
+    """`associate` for each column of the categorical view and the class."""
     found = associate(data.categorical_observed, data.target[:, None])
     return Association(*(statistic[:, 0] for statistic in found))
 
@@ -53,18 +68,14 @@ def column_entropies(data: Dataset) -> Vector:
     """The entropy of each column of the categorical view, in bits."""
     if data.task == "classification":
         return class_association(data).entropy
-    return code_entropies(data.categorical_observed)
-
-
-def code_entropies(codes: Integers) -> Vector:
-    """The entropy of each column of codes, in bits."""
-    return associate(codes, np.zeros((len(codes), 1), np.int32)).entropy[:, 0]
+    return associate(data.categorical_observed, np.zeros((data.n_rows, 1), np.int32)).entropy[:, 0]
 
 
 @shared
 def equal_width_codes(data: Dataset) -> Integers:
-    """The raw numeric columns in round(n^(1/3)) bins of equal width. A gap is -1."""
-    require_numbers(data)
+    """The raw numeric columns in round(n^(1/3)) bins of equal width. Missing is -1."""
+    if data.table.is_categorical.all():
+        raise Undefined("there is no numeric column")
     numbers = data.table.numbers
     n_bins = round(data.n_rows ** (1 / 3))
     low = np.fmin.reduce(numbers)
@@ -74,15 +85,6 @@ def equal_width_codes(data: Dataset) -> Integers:
     scaled *= n_bins
     np.minimum(scaled, n_bins - 1, out=scaled)
     return np.asarray(np.fmax(scaled, -1, out=scaled), np.int32)
-
-
-def mean_class_information(data: Dataset) -> float:
-    """The mean mutual information with the class, of the columns that have values. Never 0."""
-    information = class_association(data).mutual_information
-    observed = information[~np.isnan(information)]
-    if not observed.any():
-        raise Undefined("no column tells anything about the class")
-    return float(observed.sum() / len(observed))
 
 
 def entropy(counts: Integers) -> float:
@@ -100,16 +102,20 @@ def _associate(
             table = cross_table(first[i], first_tops[i], second[j], second_tops[j])
             n = table[0, 0]
             if n > 0:
-                own, joint, mutual = _entropies(table, n)
-                found[0, i, j], found[1, i, j], found[2, i, j] = own, joint, mutual
+                own, joint, conditional = _entropies(table, n)
+                found[0, i, j], found[1, i, j], found[2, i, j] = own, joint, conditional
                 found[3, i, j] = _concentration(table, n)
 
 
 @kernel
 def cross_table(first: Integers, first_top: int, second: Integers, second_top: int) -> Integers:
-    """Counts of the rows where both are observed: codes a and b at [a + 1, b + 1], totals at 0."""
+    """The contingency table of two vectors of codes, given the largest code of each.
+
+    Codes a and b are counted at [a + 1, b + 1], and the totals stand at 0. Rows with a missing
+    cell (-1) are left out. Kernels can call it too.
+    """
     table = np.zeros((first_top + 2, second_top + 2), np.int64)
-    # Gaps land where the totals will go, which saves a branch.
+    # Missing cells land where the totals will go, which saves a branch.
     for row in range(len(first)):
         table[np.uint32(first[row] + 1), np.uint32(second[row] + 1)] += 1
     for b in range(table.shape[1]):
@@ -138,8 +144,8 @@ def _entropies(table: Integers, n: int) -> tuple[float, float, float]:
                     joint += _bits(table[a, b] / n + PADDING) if table[a, b] else _bits(PADDING)
                     independent &= table[a, b] * n == table[a, 0] * table[0, b]
     # The padding must not pass for information, nor make any of it negative.
-    mutual = own + other - joint
-    return own, joint if joint > 0 else 0.0, mutual if mutual > 0 and not independent else 0.0
+    conditional = own if independent or joint - other > own else joint - other
+    return own, joint if joint > 0 else 0.0, conditional
 
 
 @kernel

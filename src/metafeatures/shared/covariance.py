@@ -1,16 +1,15 @@
 """The spread of the numeric view: its scatter matrix and principal components."""
 
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from metafeatures.arrays import Matrix, Vector
 from metafeatures.dataset import Dataset
-from metafeatures.errors import Undefined
+from metafeatures.errors import InputError, Undefined
 from metafeatures.shared.memo import shared
-from metafeatures.shared.univariate import deviations
-
-TIE_TOLERANCE = 1e-9
+from metafeatures.shared.univariate import TIE_TOLERANCE, deviations
 
 
 class Centred(NamedTuple):
@@ -36,13 +35,6 @@ def scatter(data: Dataset) -> Matrix:
     return values.T @ values
 
 
-def degrees_of_freedom(data: Dataset, ddof: int) -> int:
-    """The divisor that turns sums of products into covariances."""
-    if data.n_rows <= ddof:
-        raise Undefined(f"a spread needs at least {ddof + 1} rows")
-    return data.n_rows - ddof
-
-
 def is_wide(data: Dataset) -> bool:
     """Whether the products of the rows make a smaller matrix than those of the columns."""
     return len(data.numeric.T) > data.n_rows
@@ -55,10 +47,25 @@ def scatter_eigenvalues(data: Dataset) -> Vector:
     return np.concatenate([np.zeros(data.numeric.shape[1] - len(found)), found])
 
 
-def variance_share(data: Dataset, component: int) -> float:
-    """The share of the variance along a principal component, counted from 1; 0 past the last."""
-    squares = _varying_eigenvalues(data)
-    return float(squares[-component] / squares.sum()) if component <= len(squares) else 0.0
+def variance_shares(data: Dataset) -> Vector:
+    """The share of the variance that each principal component explains, largest first."""
+    squares = _varying_eigenvalues(data)[::-1]
+    return np.asarray(squares / squares.sum())
+
+
+def components_needed(data: Dataset, share: float) -> int:
+    """The fewest principal components that explain over `share` of the variance.
+
+    A whole number from 1 is itself the count, as far as the table has that many components.
+    """
+    if not (isinstance(share, Real) and (0 < share < 1 or (share >= 1 and share % 1 == 0))):
+        raise InputError(
+            f"tx_n_components must be a share between 0 and 1 or a whole number, not {share!r}."
+        )
+    if share >= 1:
+        return min(int(share), *data.numeric.shape)
+    explained = variance_shares(data).cumsum()
+    return int(np.count_nonzero(explained[:-1] <= share * (1 + TIE_TOLERANCE))) + 1
 
 
 @shared

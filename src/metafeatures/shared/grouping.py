@@ -1,14 +1,13 @@
 """The rows gathered by class."""
 
 import itertools
-from collections.abc import Iterator
 
 import numpy as np
 
 from metafeatures.arrays import Integers, Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.shared.classes import class_counts, class_rows, require_two_classes
-from metafeatures.shared.discriminants import centred_class_means
+from metafeatures.shared.discriminants import class_centroids
 from metafeatures.shared.memo import shared
 from metafeatures.shared.univariate import deviations
 
@@ -21,7 +20,7 @@ def rows_by_class(data: Dataset) -> Matrix:
 
 @shared
 def class_blocks(data: Dataset) -> list[Matrix]:
-    """`rows_by_class`, cut into a block for each class."""
+    """The rows of the numeric view, as a matrix for each class."""
     rows = rows_by_class(data)
     return [rows[start:stop] for start, stop in itertools.pairwise(class_rows(data)[1].tolist())]
 
@@ -35,13 +34,10 @@ def class_pairs(data: Dataset) -> tuple[Integers, Integers]:
     return first.copy(), second.copy()
 
 
-def class_deviations(data: Dataset) -> Iterator[Matrix]:
-    """Each class's rows less their mean, a class at a time."""
-    return map(deviations, class_blocks(data))
-
-
 @shared
 def class_squares(data: Dataset) -> tuple[Vector, Vector]:
     """Each column's sum of squares between the classes, and within them."""
-    between = class_counts(data) @ centred_class_means(data) ** 2
-    return between, np.sum([np.einsum("ij,ij->j", d, d) for d in class_deviations(data)], axis=0)
+    between = class_counts(data) @ class_centroids(data) ** 2
+    return between, np.sum(
+        [np.einsum("ij,ij->j", d, d) for d in map(deviations, class_blocks(data))], axis=0
+    )

@@ -22,10 +22,19 @@ class Segments(NamedTuple):
         return start + self.shares * (values.take(self.ends, axis=-1) - start)
 
 
-def draw_segments(rows: Integers, generator: np.random.RandomState) -> Segments:
-    """As many points as `rows`, each at a uniform place between two of them drawn at random."""
-    starts, ends = rows[generator.randint(len(rows), size=(2, len(rows)))]
-    return Segments(starts, ends, generator.random_sample(len(rows)))
+def draw_segments(data: Dataset, sizes: Integers, seed: int) -> Segments:
+    """For groups of consecutive rows, as many points as rows, each between two of its group.
+
+    `sizes` is a matrix of the groups' sizes. Its i-th line is drawn from the seed `seed` + i.
+    """
+    parts, start = [], 0
+    for line, line_sizes in enumerate(sizes.tolist()):
+        generator = reseeded(data, seed + line)
+        for size in line_sizes:
+            starts, ends = start + generator.randint(size, size=(2, size))
+            parts.append((starts, ends, generator.random_sample(size)))
+            start += size
+    return Segments(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def reseeded(data: Dataset, seed: int) -> np.random.RandomState:

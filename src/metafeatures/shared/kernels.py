@@ -6,6 +6,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -19,12 +20,23 @@ F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 R = TypeVar("R")
 
+UNCACHED = "to keep them for later runs, set NUMBA_CACHE_DIR to a writable folder"
+
 
 def kernel(function: F) -> F:
-    """Compile with numba: cached on disk, free of the GIL, and dividing by zero as NumPy does."""
+    """Compile an inner loop with numba: free of the GIL, and dividing by zero as NumPy does.
+
+    The machine code is cached on disk, wherever numba finds a folder that it may write to.
+    """
     # numba names its cache after the function, and sees no change in the files that it calls into.
-    function.__qualname__ += f"_{_sources_digest()}"
-    return cast("F", numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    # It also imports the module that filled the cache, and one file may run under several names.
+    identity = _sources_digest() + function.__module__
+    function.__qualname__ += f"_{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    if not vars(numba.config)["DISABLE_JIT"]:
+        with suppress(RuntimeError):  # No folder is writable.
+            compiled.enable_caching()
+    return cast("F", compiled)
 
 
 def subroutine(function: F) -> F:
@@ -75,7 +87,9 @@ class _CompilationNotice(Listener):
     def on_start(self, event: Any) -> None:
         if not self.given and event.data["dispatcher"].__module__.startswith("metafeatures."):
             self.given = True
-            logging.getLogger(__name__).info("Compiling inner loops; later runs will skip this.")
+            is_cached = event.data["dispatcher"].stats.cache_path is not None
+            outlook = "later runs will skip this" if is_cached else UNCACHED
+            logging.getLogger(__name__).info("Compiling inner loops; %s.", outlook)
 
     def on_end(self, event: Any) -> None:
         pass

@@ -5,18 +5,19 @@ Measures of information read a regression target in deciles. Measures of varianc
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from metafeatures.arrays import Integers, Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.shared.classes import class_shares
 from metafeatures.shared.kernels import kernel
-from metafeatures.shared.levels import column_levels, count_groups, level_codes, ratio
+from metafeatures.shared.levels import column_levels
 from metafeatures.shared.memo import shared
-from metafeatures.shared.quantity import target_value_counts, varying_target
-from metafeatures.shared.univariate import deviations
+from metafeatures.shared.unit_scale import varying_target
+from metafeatures.shared.univariate import deviations, ratio
 
 TARGET_BINS = 10
 
@@ -32,6 +33,20 @@ class Cells(NamedTuple):
     """The rows in the cell, over those that independence would put there."""
     class_counts: Integers
 
+    @property
+    def information(self) -> Vector:
+        """Each column's mutual information with the target, in bits."""
+        bits = np.bincount(self.column, self.rows * np.log2(self.lift))
+        return np.asarray(bits / self.class_counts.sum())
+
+    def chance_information(self, level_counts: Integers) -> Vector:
+        """What a level of each count adds to `information`, on average over all shuffles."""
+        counts, of_level = np.unique(level_counts, return_inverse=True)
+        sizes, n_classes = np.unique(self.class_counts, return_counts=True)
+        per_cell = np.empty((len(counts), len(sizes)))
+        _chance_information(counts, sizes, int(self.class_counts.sum()), per_cell)
+        return np.asarray(per_cell @ n_classes)[of_level]
+
 
 class LevelSquares(NamedTuple):
     """For each level, of the centred target, in units of its total sum of squares."""
@@ -42,13 +57,16 @@ class LevelSquares(NamedTuple):
 
 @shared
 def level_cells(data: Dataset) -> Cells:
-    """The tables, kept sparse because a column may have as many levels as rows."""
+    """The contingency table of each raw categorical column and the target, as its nonzero cells.
+
+    A regression target is cut into deciles.
+    """
     levels, labels = column_levels(data), _labels(data)
     class_counts = np.bincount(labels)
     n_classes = len(class_counts)
     tables = [
         np.unique((start + codes.astype(np.intp)) * n_classes + labels, return_counts=True)
-        for start, codes in zip(levels.starts, level_codes(data), strict=True)
+        for start, codes in zip(levels.starts, column_levels(data).codes, strict=True)
     ]
     keys, rows = map(np.concatenate, zip(*tables, strict=True))
     level, label = np.divmod(keys, n_classes)
@@ -57,24 +75,8 @@ def level_cells(data: Dataset) -> Cells:
 
 
 @shared
-def target_information(data: Dataset) -> Vector:
-    """Each column's mutual information with the target, in bits."""
-    cells = level_cells(data)
-    return np.bincount(cells.column, cells.rows * np.log2(cells.lift)) / data.n_rows
-
-
-def chance_information(data: Dataset) -> Vector:
-    """The mean of `target_information` over all shuffles of the target."""
-    groups = count_groups(data)
-    sizes, n_classes = np.unique(level_cells(data).class_counts, return_counts=True)
-    per_cell = np.empty((len(groups.level_count), len(sizes)))
-    _chance_information(groups.level_count, sizes, data.n_rows, per_cell)
-    return np.asarray(np.bincount(groups.column, groups.n_levels * (per_cell @ n_classes)), float)
-
-
-@shared
 def level_squares(data: Dataset) -> LevelSquares:
-    """All that an analysis of variance by level needs."""
+    """The target's sums of squares by level of `column_levels`, for an analysis of variance."""
     if data.task == "regression":
         target = _unit_deviations(varying_target(data))
         return LevelSquares(_level_sums(data, target**2), _level_sums(data, target) ** 2)
@@ -86,20 +88,14 @@ def level_squares(data: Dataset) -> LevelSquares:
     return LevelSquares((counts + shift) / total, (squared_counts + counts * shift) / total)
 
 
-def explained_shares(data: Dataset) -> Vector:
-    """The share of the target's variance that lies between each column's levels."""
+def level_correlations(data: Dataset, scores: Integers) -> Vector:
+    """Each categorical column's absolute Spearman correlation with the target, by level scores.
+
+    `scores` holds a whole number from 0 for each level of `column_levels`.
+    """
     levels = column_levels(data)
-    return levels.total(level_squares(data).square_of_sum / levels.counts).clip(0, 1)
-
-
-def centred_ranks(run_lengths: Integers, n_rows: int) -> Vector:
-    """The mean rank of each run of ties, less the mean of all. Ranks restart every `n_rows`."""
-    return np.asarray((run_lengths.cumsum() - run_lengths / 2) % n_rows - n_rows / 2)
-
-
-def rank_correlations(data: Dataset, ranks: Vector) -> Vector:
-    """Each column's absolute Spearman correlation with the target, given its levels' ranks."""
-    levels = column_levels(data)
+    ties = np.unique(levels.column * (scores.max() + 1) + scores, return_inverse=True)[1]
+    ranks = _centred_ranks(np.bincount(ties, levels.counts), data.n_rows)[ties]
     if data.task == "regression":
         explained = levels.total(ranks * _target_rank_sums(data)) ** 2
     else:
@@ -117,7 +113,8 @@ def _labels(data: Dataset) -> Integers:
     if data.task == "classification":
         varying_target(data)
         return data.target
-    positions, counts = _value_positions(data), target_value_counts(data)
+    positions = _value_positions(data)
+    counts = np.bincount(positions)
     if len(counts) <= TARGET_BINS:
         return positions
     deciles = np.floor((counts.cumsum() - counts / 2) * TARGET_BINS / data.n_rows)
@@ -131,8 +128,14 @@ def _value_positions(data: Dataset) -> Integers:
 
 @shared
 def _target_rank_sums(data: Dataset) -> Vector:
-    ranks = centred_ranks(target_value_counts(data), data.n_rows)[_value_positions(data)]
+    positions = _value_positions(data)
+    ranks = _centred_ranks(np.bincount(positions), data.n_rows)[positions]
     return _level_sums(data, _unit_deviations(ranks))
+
+
+def _centred_ranks(run_lengths: NDArray[Any], n_rows: int) -> Vector:
+    """The mean rank of each run of ties, less the mean of all. Ranks restart every `n_rows`."""
+    return np.asarray((run_lengths.cumsum() - run_lengths / 2) % n_rows - n_rows / 2)
 
 
 def _unit_deviations(values: Vector) -> Vector:
@@ -141,7 +144,9 @@ def _unit_deviations(values: Vector) -> Vector:
 
 
 def _level_sums(data: Dataset, values: Vector) -> Vector:
-    return np.concatenate([np.bincount(codes, values) for codes in level_codes(data)], dtype=float)
+    return np.concatenate(
+        [np.bincount(codes, values) for codes in column_levels(data).codes], dtype=float
+    )
 
 
 @kernel

@@ -8,15 +8,8 @@ from metafeatures.errors import Undefined
 from metafeatures.shared.interpolation import Segments
 from metafeatures.shared.kernels import kernel, map_threads
 from metafeatures.shared.memo import shared
-from metafeatures.shared.quantity import varying_target
-from metafeatures.shared.unit_scale import scale_to_unit, unit_scaled
+from metafeatures.shared.unit_scale import unit_scaled, unit_target, varying_target
 from metafeatures.shared.univariate import deviations
-
-
-@shared
-def unit_target(data: Dataset) -> Vector:
-    """The target scaled to [0, 1]."""
-    return scale_to_unit(varying_target(data))
 
 
 @shared
@@ -40,13 +33,6 @@ def line_residuals(data: Dataset, column: int, rows: Integers) -> Vector:
     return y - x * (x @ y / (x @ x)) if x.any() else y
 
 
-@shared
-def column_correlations(data: Dataset) -> Vector:
-    """The absolute Spearman correlation with the target, of each column that varies."""
-    rows = np.arange(data.n_rows)
-    return np.array([spearman(data, column, rows) for column in varying_columns(data)])
-
-
 def varying_columns(data: Dataset) -> list[int]:
     """The positions of the columns that are not constant. There is at least one."""
     columns: list[int] = np.flatnonzero(unit_scaled(data).any(axis=0)).tolist()
@@ -55,8 +41,9 @@ def varying_columns(data: Dataset) -> list[int]:
     return columns
 
 
-def spearman(data: Dataset, column: int, rows: Integers) -> float:
+def spearman(data: Dataset, column: int, rows: Integers | None = None) -> float:
     """A column's absolute Spearman correlation with the target on these rows; 0 if constant."""
+    rows = np.arange(data.n_rows) if rows is None else rows
     (first, n_first), (second, n_second) = _levels(data)[column], _levels(data)[-1]
     return _spearman(first, second, rows, np.zeros(n_first, np.int64), np.zeros(n_second, np.int64))
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from metafeatures.arrays import Matrix
+from metafeatures.arrays import Matrix, Vector
 from metafeatures.dataset import Dataset
+from metafeatures.errors import Undefined
 from metafeatures.shared.memo import shared
 
 
@@ -19,3 +20,16 @@ def scale_to_unit(columns: Matrix) -> Matrix:
     spans = scaled.max(axis=0)
     scaled /= np.where(spans > 0, spans, 1)
     return scaled
+
+
+@shared
+def unit_target(data: Dataset) -> Vector:
+    """A regression target scaled to [0, 1]; undefined if it is constant."""
+    return scale_to_unit(varying_target(data))
+
+
+def varying_target(data: Dataset) -> Vector:
+    """The target, for measures that are undefined if it is constant."""
+    if data.target.min() == data.target.max():
+        raise Undefined("the target is constant")
+    return data.target

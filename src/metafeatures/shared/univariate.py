@@ -1,12 +1,11 @@
-"""Formulas that measures and summaries share. Each takes a vector, or each column of a matrix."""
+"""Formulas that measures and summaries share."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias, cast
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from metafeatures.arrays import Matrix, sorted_quantiles
+from metafeatures.arrays import Matrix, Vector, sorted_quantiles
 from metafeatures.errors import InputError, Undefined
 
 Values: TypeAlias = NDArray[np.float64]
@@ -14,6 +13,51 @@ Values: TypeAlias = NDArray[np.float64]
 
 QUARTILE_SHARES = np.linspace(0, 1, 5)
 ROUNDING = np.finfo(np.float64).eps
+TIE_TOLERANCE = 1e-9
+"""Numbers that differ by under this share are equal, but for rounding."""
+
+
+class Quartiles(NamedTuple):
+    """A five-number summary, with linearly interpolated quartiles."""
+
+    minimum: Vector
+    lower: Vector
+    median: Vector
+    upper: Vector
+    maximum: Vector
+
+    def fences(self, whis: float = 1.5) -> tuple[Vector, Vector]:
+        """Tukey's bounds for outliers: `whis` interquartile ranges beyond the two quartiles."""
+        if whis < 0:
+            raise InputError(f"whis must not be negative, but it is {whis!r}.")
+        # A value on a fence is inside it, whichever way its units make it round.
+        reach = whis * (self.upper - self.lower) * (1 + TIE_TOLERANCE)
+        return self.lower - reach, self.upper + reach
+
+
+class Moments(NamedTuple):
+    """The shape of a distribution, from its central moments m2, m3 and m4; NaN for a constant."""
+
+    n: Vector
+    g1: Vector
+    """m3 / m2^1.5."""
+    g2: Vector
+    """m4 / m2^2 - 3."""
+
+    def skewness(self, method: int = 3, bias: bool = True) -> Vector:
+        """Skewness of type 1, 2 or 3 in Joanes and Gill (1998)."""
+        n, skew = self.n, self.g1
+        for _ in range(_corrections(method, bias)):
+            skew = np.where(n > 2, ratio(skew * (n * (n - 1)) ** 0.5, n - 2), skew)
+        return skew * (1 - 1 / n) ** 1.5 if method == 3 else skew
+
+    def kurtosis(self, method: int = 3, bias: bool = True) -> Vector:
+        """Excess kurtosis of type 1, 2 or 3 in Joanes and Gill (1998)."""
+        n, excess = self.n, self.g2
+        for _ in range(_corrections(method, bias)):
+            corrected = ratio(((n + 1) * excess + 6) * (n - 1), (n - 2) * (n - 3))
+            excess = np.where(n > 3, corrected, excess)
+        return (excess + 3) * (1 - 1 / n) ** 2 - 3 if method == 3 else excess
 
 
 def deviations(values: Values) -> Values:
@@ -23,62 +67,52 @@ def deviations(values: Values) -> Values:
     return shifted
 
 
-def variance(values: Values, ddof: int) -> Any:
-    """The variance with divisor n - `ddof`, or NaN if that is not positive."""
+def variance(values: Vector, ddof: int = 1) -> float:
+    """The variance of a vector, with divisor n - `ddof`."""
+    if len(values) <= ddof:
+        raise Undefined(f"a spread needs at least {ddof + 1} values")
     squares = deviations(values)
     squares *= squares
-    return np.add.reduce(squares) / (len(values) - ddof if len(values) > ddof else np.nan)
+    return float(np.add.reduce(squares)) / (len(values) - ddof)
 
 
-def quartiles(ordered: Values) -> Matrix:
-    """The minimum, the three quartiles and the maximum of sorted values, along the first axis."""
-    n = len(ordered)
-    found = sorted_quantiles(ordered.reshape(n, -1), np.array([n]), QUARTILE_SHARES)
-    return found if ordered.ndim == 2 else found[:, 0]
+def quartiles(values: Vector) -> Quartiles:
+    """The minimum, the three quartiles and the maximum of a vector."""
+    return Quartiles(*sorted_quartiles(np.sort(values)[:, None])[:, 0])
 
 
-def sorted_median(ordered: Values) -> Any:
-    """The median of sorted values."""
-    return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
+def sorted_quartiles(ordered: Matrix) -> Matrix:
+    """The five fields of `Quartiles`, a row each, for sorted columns."""
+    return sorted_quantiles(ordered, np.array([len(ordered)]), QUARTILE_SHARES)
 
 
-def fences(lower: Values, upper: Values, whis: float) -> tuple[Values, Values]:
-    """Tukey's bounds for outliers: `whis` interquartile ranges beyond the two quartiles."""
-    if whis < 0:
-        raise InputError(f"whis must not be negative, but it is {whis!r}.")
-    reach = whis * (upper - lower)
-    return lower - reach, upper + reach
+def sample_skewness(values: Vector, method: int = 3, bias: bool = True) -> float:
+    """The skewness of a vector, as `Moments.skewness` defines it; undefined if it is constant."""
+    return _defined(moments(values).skewness(method, bias))
 
 
-def for_each_power(p: float | Sequence[float], statistic: Callable[[float], Any]) -> float:
-    """The statistic at one power, or an array for a list of them.
-
-    It is typed for one power, because a summary's annotation describes its default output.
-    """
-    found = np.array([statistic(power) for power in np.ravel(p).tolist()])
-    return cast("float", found) if np.ndim(p) else float(found[0])
+def sample_kurtosis(values: Vector, method: int = 3, bias: bool = True) -> float:
+    """The kurtosis of a vector, as `Moments.kurtosis` defines it; undefined if it is constant."""
+    return _defined(moments(values).kurtosis(method, bias))
 
 
-def sample_skewness(values: Values, method: int = 3, bias: bool = True) -> Any:
-    """Skewness of type 1, 2 or 3 in Joanes and Gill (1998). NaN for constant values."""
-    n = len(values)
-    skew = _standardised_moment(values, 3)
-    for _ in range(_corrections(method, bias) * (n > 2)):
-        skew = skew * (n * (n - 1)) ** 0.5 / (n - 2)
-    return skew * (1 - 1 / n) ** 1.5 if method == 3 else skew
+def moments(values: Values) -> Moments:
+    """The moments of a vector, or of each column of a matrix."""
+    n, scaled = len(values), deviations(values)
+    reach = np.abs(scaled).max(axis=0)
+    # Values that differ only in their last bit have no shape to speak of.
+    scaled /= np.where(reach > ROUNDING * np.abs(values[0]), reach, np.nan)
+    squares = scaled * scaled
+    m2, m3, m4 = (np.add.reduce(power) / n for power in (squares, squares * scaled, squares**2))
+    return Moments(np.full(np.shape(m2), float(n)), m3 / m2**1.5, m4 / m2**2 - 3)
 
 
-def sample_kurtosis(values: Values, method: int = 3, bias: bool = True) -> Any:
-    """Excess kurtosis of type 1, 2 or 3 in Joanes and Gill (1998). NaN for constant values."""
-    n = len(values)
-    excess = _standardised_moment(values, 4) - 3
-    for _ in range(_corrections(method, bias) * (n > 3)):
-        excess = ((n + 1) * excess + 6) * (n - 1) / ((n - 2) * (n - 3))
-    return (excess + 3) * (1 - 1 / n) ** 2 - 3 if method == 3 else excess
+def ratio(numerator: NDArray[Any], denominator: NDArray[Any]) -> Vector:
+    """The quotients, with NaN where the denominator is not positive."""
+    return np.asarray(numerator / np.where(denominator > 0, denominator, np.nan))
 
 
-def defined_shape(shape: float) -> float:
-    """The skewness or kurtosis of one vector, which must vary."""
+def _defined(shape: Vector) -> float:
     if np.isnan(shape):
         raise Undefined("the values do not vary")
     return float(shape)
@@ -89,14 +123,3 @@ def _corrections(method: int, bias: bool) -> int:
     if method not in (1, 2, 3):
         raise InputError(f"method must be 1, 2 or 3, not {method!r}.")
     return (method == 2) + (not bias)
-
-
-def _standardised_moment(values: Values, order: int) -> Any:
-    scaled = deviations(values)
-    reach = np.abs(scaled).max(axis=0)
-    # Values that differ only in their last bit have no shape to speak of.
-    scaled /= np.where(reach > ROUNDING * np.abs(values[0]), reach, np.nan)
-    squares = scaled * scaled
-    powers = squares * (scaled if order == 3 else squares)
-    n = len(values)
-    return np.add.reduce(powers) / n / (np.add.reduce(squares) / n) ** (order / 2)

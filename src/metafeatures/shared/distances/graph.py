@@ -12,7 +12,7 @@ from metafeatures.errors import InputError, Undefined
 from metafeatures.shared.classes import class_rows
 from metafeatures.shared.distances.bits import Words, count_bits
 from metafeatures.shared.distances.neighbours import nearest_limits, row_labels, visit_neighbours
-from metafeatures.shared.distances.space import Grades, Metric, map_blocks
+from metafeatures.shared.distances.space import Metric, SortKeys, map_blocks
 from metafeatures.shared.kernels import kernel
 from metafeatures.shared.memo import shared
 
@@ -35,10 +35,34 @@ class Graph:
     """The vertex of each row."""
     degrees: Integers
 
+    def count_triangles(self, data: Dataset) -> int:
+        """The number of sets of three vertices that are all linked."""
+        starts = np.repeat(self.bounds[:-1], np.diff(self.bounds))
+
+        def count(vertices: Integers) -> int:
+            return _count_triangles(self.links, starts, vertices)
+
+        return sum(map_blocks(data, count, np.arange(data.n_rows)))
+
+    def leading_eigenvector(self) -> Vector:
+        """The projection of all ones on the top eigenspace of the adjacency matrix, up to scale.
+
+        Lanczos iteration from all ones converges to it even where components tie for the top.
+        """
+        vector = np.ones(len(self.links))
+        for _ in range(LANCZOS_RESTARTS):
+            vector, converged = _lanczos(self, vector)
+            if converged:
+                return np.abs(vector)[self.vertices]
+        raise Undefined("the graph's top eigenvalues are too close to tell apart")
+
 
 @shared
 def neighbour_graph(data: Dataset, metric: Metric, radius_frac: float) -> Graph:
-    """Links to the nearest rows: this share of all the rows, or from 1 up, this many."""
+    """The graph that links each row to those of its nearest rows that share its class.
+
+    `radius_frac` is how many are nearest: a share of all the rows, or from 1 up, a count.
+    """
     if not (isinstance(radius_frac, Real) and 0 < radius_frac < math.inf):
         raise InputError(f"radius_frac must be a positive number, not {radius_frac!r}.")
     wanted = int(radius_frac) if radius_frac >= 1 else max(1, round(radius_frac * data.n_rows))
@@ -47,36 +71,13 @@ def neighbour_graph(data: Dataset, metric: Metric, radius_frac: float) -> Graph:
     labels, vertices = row_labels(data), np.argsort(order)
     links = np.zeros((data.n_rows, -(-np.diff(bounds).max() // 64)), np.uint64)
 
-    def link(rows: Integers, grades: Grades) -> None:
-        _link(grades, nearest_limits(grades, k), labels[rows], vertices[rows], order, bounds, links)
+    def link(rows: Integers, keys: SortKeys) -> None:
+        _link(keys, nearest_limits(keys, k), labels[rows], vertices[rows], order, bounds, links)
 
     visit_neighbours(data, metric, link)
     degrees = np.zeros(data.n_rows, np.int64)
     _make_undirected(links, bounds, degrees)
     return Graph(links, bounds, vertices, degrees)
-
-
-def count_triangles(data: Dataset, graph: Graph) -> int:
-    """The number of sets of three vertices that are all linked."""
-    starts = np.repeat(graph.bounds[:-1], np.diff(graph.bounds))
-
-    def count(vertices: Integers) -> int:
-        return _count_triangles(graph.links, starts, vertices)
-
-    return sum(map_blocks(data, count, np.arange(data.n_rows)))
-
-
-def leading_eigenvector(graph: Graph) -> Vector:
-    """The projection of all ones on the top eigenspace of the adjacency matrix, up to scale.
-
-    Lanczos iteration from all ones converges to it even where components tie for the top.
-    """
-    vector = np.ones(len(graph.links))
-    for _ in range(LANCZOS_RESTARTS):
-        vector, converged = _lanczos(graph, vector)
-        if converged:
-            return np.abs(vector)[graph.vertices]
-    raise Undefined("the graph's top eigenvalues are too close to tell apart")
 
 
 def _lanczos(graph: Graph, start: Vector) -> tuple[Vector, bool]:
@@ -102,7 +103,7 @@ def _lanczos(graph: Graph, start: Vector) -> tuple[Vector, bool]:
 
 @kernel
 def _link(
-    grades: Grades,
+    keys: SortKeys,
     limits: Integers,
     labels: Integers,
     vertices: Integers,
@@ -110,13 +111,13 @@ def _link(
     bounds: Integers,
     links: Words,
 ) -> None:
-    for i in range(len(grades)):
+    for i in range(len(keys)):
         start, stop, limit = bounds[labels[i]], bounds[labels[i] + 1], limits[i]
         for first in range(start, stop, 64):
             word = np.uint64(0)
             for bit in range(min(64, stop - first)):
                 row = order[np.uint64(first + bit)]
-                key = (np.int64(grades[i, np.uint64(row)]) << 32) + row
+                key = (np.int64(keys[i, np.uint64(row)]) << 32) + row
                 word |= np.uint64(key < limit) << np.uint64(bit)
             links[vertices[i], (first - start) >> 6] = word
 

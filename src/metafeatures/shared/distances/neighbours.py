@@ -8,11 +8,17 @@ import numpy as np
 from metafeatures.arrays import Integers, Vector, read_only
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
-from metafeatures.shared.distances.space import Grades, Metric, map_blocks, to_grades, unit_space
+from metafeatures.shared.distances.space import (
+    Metric,
+    SortKeys,
+    map_blocks,
+    to_sort_keys,
+    unit_space,
+)
 from metafeatures.shared.kernels import kernel
 
 FAR = int(np.float32(np.inf).view(np.int32))
-"""The grade of an infinite distance."""
+"""The key of an infinite distance."""
 
 
 class Neighbours(NamedTuple):
@@ -32,15 +38,15 @@ class Neighbours(NamedTuple):
 def neighbours(data: Dataset, metric: Metric) -> Neighbours:
     """Each row's neighbours, with columns scaled to [0, 1]. Without classes, all are friends."""
     if (Neighbours, metric) not in data.memo:
-        visit_neighbours(data, metric, lambda rows, grades: None)
+        visit_neighbours(data, metric, lambda rows, keys: None)
     found: Neighbours = data.memo[Neighbours, metric]
     return found
 
 
 def visit_neighbours(
-    data: Dataset, metric: Metric, visit: Callable[[Integers, Grades], None]
+    data: Dataset, metric: Metric, visit: Callable[[Integers, SortKeys], None]
 ) -> None:
-    """Show `visit` each block of rows and its grades, in which a row is `FAR` from itself.
+    """Show `visit` each block of rows and its keys, in which a row is `FAR` from itself.
 
     The distances are most of the cost, so every such pass also finds and keeps `neighbours`.
     """
@@ -50,9 +56,9 @@ def visit_neighbours(
     found = np.empty((5, data.n_rows), np.int32)
 
     def search(rows: Integers) -> None:
-        grades = to_grades(space.distances(rows))
-        _find_neighbours(grades, rows, labels, found)
-        visit(rows, grades)
+        keys = to_sort_keys(space.distances(rows))
+        _find_neighbours(keys, rows, labels, found)
+        visit(rows, keys)
 
     map_blocks(data, search, np.arange(data.n_rows))
     nearest, enemy, _, _, n_local = found.astype(np.intp)
@@ -75,47 +81,47 @@ def require_two_rows(data: Dataset) -> None:
 
 
 @kernel
-def _find_neighbours(grades: Grades, rows: Integers, labels: Integers, found: Integers) -> None:
-    n_rows = grades.shape[1]
+def _find_neighbours(keys: SortKeys, rows: Integers, labels: Integers, found: Integers) -> None:
+    n_rows = keys.shape[1]
     far, absent = np.int32(FAR), np.int32(n_rows)
     for i in range(len(rows)):
         row = rows[i]
         label = labels[row]
-        grades[i, row] = far
+        keys[i, row] = far
         to_friend = to_enemy = far
         for j in range(n_rows):
-            grade, is_friend = grades[i, j], labels[j] == label
-            to_friend = min(to_friend, grade if is_friend else far)
-            to_enemy = min(to_enemy, far if is_friend else grade)
+            key, is_friend = keys[i, j], labels[j] == label
+            to_friend = min(to_friend, key if is_friend else far)
+            to_enemy = min(to_enemy, far if is_friend else key)
         to_nearest = min(to_friend, to_enemy)
         nearest = enemy = absent
         n_local = np.int32(to_enemy > 0)
         for j in range(n_rows):
-            grade, here = grades[i, j], np.int32(j)
-            nearest = min(nearest, here if grade == to_nearest else absent)
-            enemy = min(enemy, here if (grade == to_enemy) & (labels[j] != label) else absent)
-            n_local = np.int32(n_local + (grade < to_enemy))
+            key, here = keys[i, j], np.int32(j)
+            nearest = min(nearest, here if key == to_nearest else absent)
+            enemy = min(enemy, here if (key == to_enemy) & (labels[j] != label) else absent)
+            n_local = np.int32(n_local + (key < to_enemy))
         found[0, row], found[1, row] = nearest, enemy
         found[2, row], found[3, row] = to_friend, to_enemy
         found[4, row] = n_local
 
 
-def nearest_limits(grades: Grades, k: int) -> Integers:
-    """A limit for each line of `grades`: for its `k` nearest rows, (grade << 32) + row < limit."""
-    limits = np.partition(grades, k - 1, axis=1)[:, k - 1].astype(np.int64)
-    _break_ties(grades, k, limits)
+def nearest_limits(keys: SortKeys, k: int) -> Integers:
+    """A limit for each line of `keys`: for its `k` nearest rows, (key << 32) + row < limit."""
+    limits = np.partition(keys, k - 1, axis=1)[:, k - 1].astype(np.int64)
+    _break_ties(keys, k, limits)
     return limits
 
 
 @kernel
-def _break_ties(grades: Grades, k: int, limits: Integers) -> None:
-    for i in range(len(grades)):
+def _break_ties(keys: SortKeys, k: int, limits: Integers) -> None:
+    for i in range(len(keys)):
         limit = np.int32(limits[i])
         admitted = np.int32(0)
-        for j in range(grades.shape[1]):
-            admitted = np.int32(admitted + (grades[i, j] <= limit))
-        last, excess = grades.shape[1], admitted - k
+        for j in range(keys.shape[1]):
+            admitted = np.int32(admitted + (keys[i, j] <= limit))
+        last, excess = keys.shape[1], admitted - k
         while excess > 0:
             last -= 1
-            excess -= grades[i, last] == limit
+            excess -= keys[i, last] == limit
         limits[i] = (limits[i] << 32) + last

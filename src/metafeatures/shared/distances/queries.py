@@ -10,7 +10,7 @@ from metafeatures.shared.distances.space import (
     Metric,
     fill_distances,
     map_blocks,
-    to_grades,
+    to_sort_keys,
     unit_space,
 )
 from metafeatures.shared.interpolation import Segments
@@ -28,12 +28,12 @@ def nearest_rows(data: Dataset, points: Segments, metric: Metric, k: int = 1) ->
         starts, ends, shares = points.starts[block], points.ends[block], points.shares[block]
         _add_flags(space.flags, starts, ends, shares, metric.power, distances)
         fill_distances(numbers, space.flags[:0], space.form, n_rows + block, distances)
-        grades = to_grades(distances)
+        keys = to_sort_keys(distances)
         if k == 1:
-            nearest[block, 0] = grades.argmin(axis=1)
+            nearest[block, 0] = keys.argmin(axis=1)
         else:
-            keys = (grades.astype(np.int64) << 32) + np.arange(n_rows)
-            nearest[block] = np.nonzero(keys < nearest_limits(grades, k)[:, None])[1].reshape(-1, k)
+            ranked = (keys.astype(np.int64) << 32) + np.arange(n_rows)
+            nearest[block] = np.nonzero(ranked < nearest_limits(keys, k)[:, None])[1].reshape(-1, k)
 
     map_blocks(data, search, np.arange(len(nearest)))
     return nearest

@@ -18,7 +18,7 @@ from metafeatures.shared.memo import shared
 from metafeatures.shared.unit_scale import unit_scaled
 
 R = TypeVar("R")
-Grades: TypeAlias = NDArray[np.int32]
+SortKeys: TypeAlias = NDArray[np.int32]
 """Distances rounded to single precision and read as integers. They keep their order, rounding
 errors no longer break ties, and searches over them compile to vector instructions."""
 
@@ -96,7 +96,7 @@ class Space:
         return block
 
 
-def to_grades(distances: Matrix) -> Grades:
+def to_sort_keys(distances: Matrix) -> SortKeys:
     """The distances, for comparing."""
     return distances.astype(np.float32).view(np.int32)
 
@@ -120,6 +120,17 @@ def map_blocks(data: Dataset, function: Callable[[Integers], R], rows: Integers)
     tasks = split_rows(rows, data.n_rows)
     results = map_threads(data, lambda blocks: list(map(function, blocks)), tasks)
     return [result for task in results for result in task]
+
+
+def map_distances(
+    data: Dataset, metric: Metric, function: Callable[[Integers, Matrix], R], rows: Integers
+) -> list[R]:
+    """`function(block, distances)` for blocks of `rows`, with columns scaled to [0, 1].
+
+    `distances` runs from each row of the block to every row. Blocks come in no useful order.
+    """
+    space = unit_space(data, metric)
+    return map_blocks(data, lambda block: function(block, space.distances(block)), rows)
 
 
 @kernel

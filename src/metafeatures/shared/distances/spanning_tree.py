@@ -22,7 +22,7 @@ def spanning_tree(data: Dataset, metric: Metric) -> tuple[Integers, Integers]:
     """
     require_two_rows(data)
     space = unit_space(data, metric)
-    # For each place: its row, its nearest row in the tree, and the grade of that distance.
+    # For each place: its row, its nearest row in the tree, and the key of that distance.
     state = np.full((3, data.n_rows), FAR, np.int32)
     state[0] = np.arange(data.n_rows)
     newest, line = np.zeros(1, np.intp), np.zeros(data.n_rows)
@@ -40,22 +40,22 @@ def _grow(
     line: Matrix,
 ) -> None:
     """Rows that join the tree move to the back, so that the rest stay side by side."""
-    rows, sources, grades = state[0], state[1], state[2]
+    rows, sources, keys = state[0], state[1], state[2]
     for n_left in range(len(rows) - 1, 0, -1):
         newest[0] = n_left
         fill_distances(numbers, flags, form, newest, line[:n_left].reshape(1, n_left))
         joined, shortest = rows[n_left], np.int32(FAR)
         for j in range(n_left):
-            grade, old, source = np.float32(line[j]).view(np.int32), grades[j], sources[j]
+            key, old, source = np.float32(line[j]).view(np.int32), keys[j], sources[j]
             line[j] = 0
-            is_better = (grade < old) | ((grade == old) & (joined < source))
+            is_better = (key < old) | ((key == old) & (joined < source))
             sources[j] = joined if is_better else source
-            grades[j] = min(grade, old)
-            shortest = min(shortest, min(grade, old))
+            keys[j] = min(key, old)
+            shortest = min(shortest, min(key, old))
 
         first_edge, place = NO_EDGE, 0
         for j in range(n_left):
-            if grades[j] == shortest:
+            if keys[j] == shortest:
                 edge = (np.int64(min(rows[j], sources[j])) << 32) + max(rows[j], sources[j])
                 if edge < first_edge:
                     first_edge, place = edge, j

@@ -68,7 +68,7 @@ def _search(
     spans: Integers,
     boxes: Matrix,
     keys: Vector,
-    strays: Integers,
+    misplaced: Integers,
     listed_for: Integers,
     stack: Integers,
     floors: Vector,
@@ -102,7 +102,7 @@ def _search(
                             best, nearest[query] = distance, row
                 continue
             if spans[2 * node, 1] == 0:
-                _split(points, rows, spans, boxes, keys, strays, node)
+                _split(points, rows, spans, boxes, keys, misplaced, node)
             left = right = 0.0
             for column in range(points.shape[1]):
                 x = points[query, column]
@@ -150,7 +150,7 @@ def _split(
     spans: Integers,
     boxes: Matrix,
     keys: Vector,
-    strays: Integers,
+    misplaced: Integers,
     node: int,
 ) -> None:
     """Halve a node at the median of its widest column."""
@@ -162,7 +162,7 @@ def _split(
     for position in range(start, end):
         keys[uint64(position)] = points[uint64(rows[uint64(position)]), widest]
     middle = (start + end) // 2
-    _select(keys, rows, strays, start, middle, end)
+    _select(keys, rows, misplaced, start, middle, end)
     spans[2 * node, 0], spans[2 * node, 1] = start, middle
     spans[2 * node + 1, 0], spans[2 * node + 1, 1] = middle, end
     for child in range(2 * node, 2 * node + 2):
@@ -171,7 +171,7 @@ def _split(
 
 @subroutine
 def _select(
-    keys: Vector, rows: Integers, strays: Integers, start: int, wanted: int, end: int
+    keys: Vector, rows: Integers, misplaced: Integers, start: int, wanted: int, end: int
 ) -> None:
     """Quickselect by key, then row: Hoare's partition about a median of three, moved to the front.
 
@@ -184,18 +184,18 @@ def _select(
         if _before(keys, rows, high, middle):
             middle = low if _before(keys, rows, high, low) else high
         _swap(keys, rows, start, middle)
-        # Hoare's swaps, found without a branch: the n-th stray from each end trade places.
+        # Hoare's swaps, found without a branch: the n-th misplaced row from each end trade places.
         low, n_left, n_right = start + 1, 0, 0
         for position in range(start + 1, end):
             low += _before(keys, rows, position, start)
         for position in range(start + 1, low):
-            strays[uint64(n_left)] = position
+            misplaced[uint64(n_left)] = position
             n_left += not _before(keys, rows, position, start)
         for position in range(end - 1, low - 1, -1):
-            strays[uint64(n_left + n_right)] = position
+            misplaced[uint64(n_left + n_right)] = position
             n_right += _before(keys, rows, position, start)
-        for stray in range(n_left):
-            _swap(keys, rows, strays[stray], strays[uint64(n_left + stray)])
+        for swap in range(n_left):
+            _swap(keys, rows, misplaced[swap], misplaced[uint64(n_left + swap)])
         start, end = (low, end) if low <= wanted else (start, low)
     for unsorted in range(start + 1, end):
         for position in range(unsorted, start, -1):

@@ -1,7 +1,5 @@
 """Trees of one split, and the ranking of columns by each fold's whole tree."""
 
-import functools
-
 import numpy as np
 
 from metafeatures.arrays import Integers, Mask, Matrix, Vector
@@ -22,11 +20,6 @@ def column_rankings(folds: Folds, stable_ties: bool) -> Integers:
     """
     importances = _importances(folds.data, folds.n_folds, folds.shuffled)
     return np.argsort(importances, axis=1, kind="stable" if stable_ties else None)
-
-
-def random_column(folds: Folds) -> Integers:
-    """One column drawn at random, repeated for each fold."""
-    return np.full(folds.n_folds, _draw(folds.data.seed, folds.data.numeric.shape[1]))
 
 
 def stump(folds: Folds, columns: Integers | None = None) -> Predictions:
@@ -88,8 +81,3 @@ def _importances(data: Dataset, n_folds: int, shuffled: bool) -> Matrix:
     folds = Folds(data, n_folds, shuffled)
     columns, of_row = split_columns(data), folds.of_row
     return np.array(folds.map(lambda fold: grow(data, columns, of_row != fold).importances))
-
-
-@functools.lru_cache(maxsize=256)
-def _draw(seed: int, n_columns: int) -> int:
-    return int(np.random.RandomState(seed).randint(n_columns))

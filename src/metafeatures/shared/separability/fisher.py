@@ -8,7 +8,7 @@ import numpy as np
 from metafeatures.arrays import Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
-from metafeatures.shared.discriminants import centred_class_means
+from metafeatures.shared.discriminants import class_centroids
 from metafeatures.shared.grouping import class_blocks, class_pairs
 from metafeatures.shared.univariate import deviations
 
@@ -16,13 +16,14 @@ NEGLIGIBLE = 1e-13
 """A variance below this share of the largest is a rounding error."""
 
 
-def directional_ratios(data: Dataset) -> Vector:
-    """For each pair of classes, gap' pinv(W) gap; NaN where a class has only one row.
+def mahalanobis_squares(data: Dataset) -> Vector:
+    """For each pair of classes, the squared Mahalanobis distance between their means.
 
-    The gap is between the class means, and W is their covariance matrices averaged by size.
+    It is g' pinv(W) g, where g is the difference of the means and W is the two covariance matrices
+    averaged by size. NaN where a class has only one row.
     """
     first, second = class_pairs(data)
-    blocks, centroids = class_blocks(data), centred_class_means(data)
+    blocks, centroids = class_blocks(data), class_centroids(data)
     n_columns = centroids.shape[1]
 
     def weighted_rows(label: int) -> Matrix:
@@ -40,36 +41,36 @@ def directional_ratios(data: Dataset) -> Vector:
     for pair, (a, b) in enumerate(zip(first.tolist(), second.tolist(), strict=True)):
         if len(blocks[a]) == 1 or len(blocks[b]) == 1:
             continue
-        n_rows, gap = len(blocks[a]) + len(blocks[b]), centroids[a] - centroids[b]
+        n_rows, shift = len(blocks[a]) + len(blocks[b]), centroids[a] - centroids[b]
         if n_rows < n_columns:
-            form = _wide_inverse_form(np.concatenate([weighted_rows(a), weighted_rows(b)]), gap)
+            form = _wide_inverse_form(np.concatenate([weighted_rows(a), weighted_rows(b)]), shift)
         else:
-            form = _inverse_form(products(a) + products(b), gap)
+            form = _inverse_form(products(a) + products(b), shift)
         ratios[pair] = n_rows * form
     return ratios
 
 
-def _inverse_form(products: Matrix, gap: Vector) -> float:
-    """gap' pinv(products) gap."""
+def _inverse_form(products: Matrix, shift: Vector) -> float:
+    """shift' pinv(products) shift."""
     varies = products.diagonal() > 0
     if not varies.all():
-        products, gap = products[varies][:, varies], gap[varies]
+        products, shift = products[varies][:, varies], shift[varies]
     # Equal scales keep a column in small units from passing for a rounding error.
     scales = np.sqrt(products.diagonal())
     values, axes = _principal_axes(products / scales / scales[:, None])
-    scaled = gap / scales
+    scaled = shift / scales
     along = scaled @ axes
     across = scaled - axes @ along
     if across @ across > NEGLIGIBLE * (scaled @ scaled):
-        # Part of the gap lies where neither class varies, and is projected out in raw units.
-        along[:] = np.linalg.lstsq(axes * scales[:, None], gap, rcond=0)[0]
+        # Part of the shift lies where neither class varies, and is projected out in raw units.
+        along[:] = np.linalg.lstsq(axes * scales[:, None], shift, rcond=0)[0]
     return float(along**2 @ (1 / values))
 
 
-def _wide_inverse_form(rows: Matrix, gap: Vector) -> float:
-    """gap' pinv(rows' rows) gap, from the smaller matrix of the rows' products."""
+def _wide_inverse_form(rows: Matrix, shift: Vector) -> float:
+    """shift' pinv(rows' rows) shift, from the smaller matrix of the rows' products."""
     values, axes = _principal_axes(rows @ rows.T)
-    along = rows @ gap @ axes / values
+    along = rows @ shift @ axes / values
     return float(along @ along)
 
 

@@ -7,13 +7,15 @@ makes the result depend on the order of the updates, so that order is drawn as i
 
 import math
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from metafeatures.arrays import Integers, Mask, Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.errors import InputError
+from metafeatures.shared.classes import class_counts
 from metafeatures.shared.grouping import class_blocks, class_pairs
 from metafeatures.shared.interpolation import reseeded
 from metafeatures.shared.kernels import kernel, map_threads
@@ -43,11 +45,26 @@ class Sparse(NamedTuple):
     base_square: float
 
 
-@shared
-def svm_decisions(data: Dataset, max_iter: float) -> list[tuple[Vector, Vector]]:
-    """For each pair of classes, the decision values of the first's rows and of the second's.
+class PairDecisions(NamedTuple):
+    """Pair after pair of classes, the rows of its first class and then those of its second."""
 
-    Columns are standardised within the pair. A positive value predicts the first class.
+    values: Vector
+    """The decision value of each. A positive one predicts the first class."""
+    is_first: Mask
+    sizes: Integers
+    """Pairs x 2: the rows in each class."""
+
+    def mean(self, per_row: NDArray[Any]) -> Vector:
+        """The mean over each pair's rows."""
+        n_rows = self.sizes.sum(axis=1)
+        return np.asarray(np.add.reduceat(per_row, n_rows.cumsum() - n_rows, dtype=float) / n_rows)
+
+
+@shared
+def svm_decisions(data: Dataset, max_iter: float = 100_000) -> PairDecisions:
+    """The decision values of a linear SVM for each pair of classes, on its own training rows.
+
+    The SVM has hinge loss and C = 2. Columns are standardised within the pair.
     """
     if not (isinstance(max_iter, Real) and 1 <= max_iter < math.inf):
         raise InputError(f"max_iter must be a number from 1, not {max_iter!r}.")
@@ -60,14 +77,12 @@ def svm_decisions(data: Dataset, max_iter: float) -> list[tuple[Vector, Vector]]
         return _fit(blocks[first[pair]], blocks[second[pair]], int(max_iter), state.copy())
 
     if data.numeric.size < THREADED_CELLS * len(blocks):
-        return list(map(fit, range(len(first))))
-    return map_threads(data, fit, range(len(first)))
-
-
-def error_rate(first: Vector, second: Vector) -> float:
-    """The share of wrong predictions, given the decision values of each class of a pair."""
-    n_wrong = np.count_nonzero(first <= 0) + np.count_nonzero(second > 0)
-    return float(n_wrong / (len(first) + len(second)))
+        fits = list(map(fit, range(len(first))))
+    else:
+        fits = map_threads(data, fit, range(len(first)))
+    sizes = class_counts(data)[np.column_stack([first, second])]
+    is_first = np.tile([True, False], len(sizes)).repeat(sizes.ravel())
+    return PairDecisions(np.concatenate([side for fit in fits for side in fit]), is_first, sizes)
 
 
 def _fit(
