@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -122,6 +124,24 @@ def test_an_edited_function_of_ones_own_is_computed_again():
         for value in (1, 2):
             (row,) = rows.compute_rows([Source("a", [[1]])], constant(value), store)
             assert row.values["own"] == value
+
+
+def test_a_released_store_opens_whole_and_none_of_its_values_is_served(tmp_path, monkeypatch):
+    """Version 0.1.0 wrote it, for `extract t.csv --target label --measures nr_inst,max`."""
+    folder = shutil.copytree(Path(__file__).with_name("released"), tmp_path / "released")
+    with closing(sqlite3.connect(folder / "store.sqlite")) as database:
+        old = {key: json.loads(value) for key, value in database.execute("SELECT * FROM results")}
+    computed, run_plan = [], rows.run_plan
+    monkeypatch.setattr(rows, "run_plan", lambda p, d: computed.extend(p.steps) or run_plan(p, d))
+    settings = {"task": None, "types": {}, "seed": 0, "max_rows": 10_000}
+    sources = [Source("t", folder / "t.csv", "label", settings)]
+    with ResultStore(folder / "store.sqlite") as store:
+        for version in (rows.RULES_VERSION, rows.RULES_VERSION + 1):
+            monkeypatch.setattr(rows, "RULES_VERSION", version)
+            list(rows.compute_rows(sources, make_plan("nr_inst,max"), store))
+        assert computed == ["nr_inst", "max"] * 2
+        assert len(old) == 3
+        assert json.dumps(store.get(old), sort_keys=True) == json.dumps(old, sort_keys=True)
 
 
 def slow_run(folder, log):

@@ -1,5 +1,8 @@
 import io
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -19,11 +22,10 @@ def _table(cli):
 def test_the_table_format_puts_values_on_stdout_and_notes_on_stderr(cli):
     result = cli("extract", "t.csv", "--target", "kind", "--measures", "nr_inst,class_conc.sd")
     assert result.status == 0
-    assert result.out.splitlines() == [
-        "t.csv",
-        "  nr_inst        3",
-        "  class_conc.sd  NaN  (a spread needs at least 2 values)",
-    ]
+    name, header, line, *_, last = result.out.splitlines()
+    assert (name, header.split()) == ("t.csv", ["output", "value", "percentile", "meaning"])
+    assert line.split()[:2] == ["nr_inst", "3"]
+    assert last == "  NaN in class_conc: a spread needs at least 2 values."
     for note in ("target 'kind'", "Categorical: colour.", "Dropped 1 of 4 rows", "Left out 'id'"):
         assert note in result.err
 
@@ -117,3 +119,62 @@ def test_bad_input_exits_2_with_one_line_and_loses_nothing(cli, arguments, messa
     (line,) = result.err.splitlines()
     assert message in line
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("t.csv", TABLE)]
+
+
+@pytest.mark.parametrize("name", ["list.csv", "link.csv", "t.csv", "store.csv"])
+def test_no_name_of_an_input_is_taken_for_the_output(cli, name):
+    Path("list.csv").write_text("file,target\nt.csv,kind\n")
+    os.link("list.csv", "link.csv")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    result = cli("extract", "--manifest", "list.csv", "--store", "store.csv", "-o", name, *CHEAP)
+    assert result.status == 2
+    assert "would destroy it" in result.err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl", "out.parquet"])
+def test_a_mistyped_target_leaves_a_good_output_alone(cli, name):
+    Path("u.csv").write_text(TABLE)
+    Path("v.csv").write_text(TABLE.replace("colour", "kynd"))
+    command = ("extract", ".", "-o", name, "-j", "1", *CHEAP, "--target")
+    assert cli(*command, "kind").status == 0
+    good = Path(name).read_bytes()
+    for target, how_many in (("knd", "All"), ("kynd", "Most")):
+        result = cli(*command, target)
+        assert (result.status, Path(name).read_bytes()) == (2, good)
+        assert f"{how_many} of the datasets failed, so {name} is left as it was" in result.err
+    Path("v.csv").write_text("")  # One file that has gone bad costs only its own row.
+    assert cli(*command, "kind").status == 1
+    assert Path(name).read_bytes() != good
+
+
+def test_a_damaged_store_is_one_clear_error(cli):
+    command = ("extract", "t.csv", "--store", "store", *CHEAP)
+    cli(*command)
+    content = Path("store").read_bytes()
+    Path("store").write_bytes(content[:4096].ljust(len(content), b"\xff"))
+    result = cli(*command)
+    assert result.status == 2
+    assert result.err.endswith("damaged. Delete it, and its results will be computed again.\n")
+
+
+def in_a_process(*arguments, encoding="utf-8", **options):
+    command = [sys.executable, "-m", "metafeatures", "extract", *arguments, *CHEAP]
+    environment = os.environ | {"PYTHONIOENCODING": encoding}
+    return subprocess.run(command, env=environment, stderr=subprocess.PIPE, **options)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_one_clear_error(cli):
+    with Path("/dev/full").open("w") as full:
+        result = in_a_process("t.csv", "--format", "csv", stdout=full)
+    assert result.returncode == 2
+    assert result.stderr == b"metafeatures: error: No space left on device.\n"
+
+
+@pytest.mark.parametrize(("format", "shown"), [("table", r"\u8868.csv"), ("csv", "表.csv")])
+def test_a_console_that_lacks_a_letter_gets_an_escape_and_data_stays_whole(cli, format, shown):
+    Path("表.csv").write_text("温度,y\n1,2\n3,4\n", "utf-8")
+    result = in_a_process("表.csv", "--format", format, encoding="ascii", stdout=subprocess.PIPE)
+    assert result.returncode == 0
+    assert shown in result.stdout.decode()

@@ -9,7 +9,9 @@ from metafeatures.running import WAIT, PinnedFunction, Worker, run_tasks, spares
 
 def test_a_pinned_function_keeps_its_state_until_its_process_or_its_place_is_lost():
     calls = []
-    count = PinnedFunction.of(lambda fatal: os._exit(1) if fatal else (calls.append(0), len(calls))[1])
+    count = PinnedFunction.of(
+        lambda fatal: os._exit(1) if fatal else (calls.append(0), len(calls))[1]
+    )
     with Worker() as worker:
         assert [worker.call(count, fatal).value for fatal in (0, 0, 1, 0)] == [1, 2, None, 1]
         worker.evict()

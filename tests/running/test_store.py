@@ -60,3 +60,12 @@ def test_a_path_that_is_no_database_is_refused_and_left_alone(tmp_path):
         with pytest.raises(InputError, match="result store"):
             ResultStore(path)
     assert table.read_text() == "a,b\n1,2\n"
+
+
+def test_a_full_disk_is_one_clear_error_and_earlier_results_stay(tmp_path):
+    with ResultStore(tmp_path / "store") as store:
+        store.put({"small": 1})
+        store._database.execute("PRAGMA max_page_count = 2")
+        with pytest.raises(InputError, match="disk is full"):
+            store.put({"large": "x" * 100_000})
+        assert store.get(["small", "large"]) == {"small": 1}

@@ -109,6 +109,12 @@ def test_memory_beyond_the_limit_is_a_failure():
         assert worker.call(abs, -1).value == 1
 
 
+def test_the_memory_of_a_process_that_the_task_started_counts():
+    hoarder = [sys.executable, "-c", "import time; held = b'x' * 150_000_000; time.sleep(600)"]
+    with Worker(memory_limit=100_000_000) as worker:
+        assert worker.call(subprocess.call, hoarder, time_limit=60).failure.kind == "memory"
+
+
 def test_a_worker_has_one_thread_unless_told_otherwise(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "8")
     with Worker(env={"OPENBLAS_NUM_THREADS": "2", "PYTHONHASHSEED": "0"}) as worker:

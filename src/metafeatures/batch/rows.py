@@ -12,6 +12,7 @@ import numpy as np
 
 from metafeatures.batch.sources import Source
 from metafeatures.catalogue import Contribution
+from metafeatures.dataset import RULES_VERSION
 from metafeatures.extraction.engine import Results, add_ranks, run_plan
 from metafeatures.extraction.plan import Plan, Step
 from metafeatures.extraction.single import as_series
@@ -20,8 +21,6 @@ from metafeatures.running import PinnedFunction, ResultStore, result_key, run_ta
 if TYPE_CHECKING:
     import pandas as pd
 
-# Raise it when reading, typing or ordering a table changes values: stored ones are then not used.
-RULES_VERSION = 1
 ACCOUNT = "(table)"
 # A commit costs a good part of a small table, so those that finish this close together share one.
 COMMIT_SECONDS = 0.2

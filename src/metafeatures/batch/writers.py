@@ -4,17 +4,20 @@ import csv
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
+import pandas as pd
 
 from metafeatures.batch.rows import Row
 from metafeatures.errors import require_extra
 from metafeatures.extraction.plan import Plan
-from metafeatures.outputs import printable, replacing, spreadsheet_cell  # noqa: F401
+from metafeatures.outputs import printable as printable
+from metafeatures.outputs import replacing as replacing
+from metafeatures.outputs import spreadsheet_cell
 
 TEXT_COLUMNS = ("error", "notes", "made_by")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -59,24 +62,6 @@ def write_parquet(rows: Iterable[Row], plan: Plan, made_by: dict[str, Any], path
             )
 
 
-def write_table(rows: Iterable[Row], plan: Plan, out: TextIO, notes_out: TextIO) -> None:
-    """A block for each dataset, for people: each output, its value, and why if it has none."""
-    width = max(map(len, plan.names))
-    for position, row in enumerate(rows):
-        if row.values is None:
-            continue
-        print("\n" * bool(position) + printable(str(row.name)), file=out, flush=True)
-        for sentence in account(row.values.attrs):
-            print(f"  {printable(sentence)}", file=notes_out, flush=True)
-        reasons = row.values.attrs["reasons"]
-        for name, value in zip(plan.names, row.values, strict=True):
-            if isinstance(value, np.ndarray):
-                shown = np.array2string(value, 10**6, 6, threshold=8, separator=", ")
-            else:
-                shown = f"NaN  ({reasons[name]})" if name in reasons else f"{value:.10g}"
-            print(f"  {name:<{width}}  {shown}", file=out)
-
-
 def account(attrs: dict[Any, Any]) -> list[str]:
     """How a dataset was read and understood, in sentences."""
     table = attrs["table"]
@@ -91,16 +76,51 @@ def account(attrs: dict[Any, Any]) -> list[str]:
     return sentences + notes
 
 
+def explain_nans(reasons: Mapping[str, str], outputs: Iterable[str]) -> list[str]:
+    """A sentence for each reason. It names a whole measure where all its outputs share the reason.
+
+    >>> explain_nans({"a.sd": "one value", "b.min": "no rows"}, ["a.mean", "a.sd", "b.min"])
+    ['NaN in a.sd: one value.', 'NaN in b: no rows.']
+    """
+    reasons_of: dict[str, set[str | None]] = defaultdict(set)
+    for output in outputs:
+        reasons_of[output.partition(".")[0]].add(reasons.get(output))
+    undefined: dict[str, dict[str, None]] = defaultdict(dict)
+    for output, reason in reasons.items():
+        measure = output.partition(".")[0]
+        undefined[reason][measure if reasons_of[measure] == {reason} else output] = None
+    return [f"NaN in {', '.join(names)}: {why}." for why, names in undefined.items()]
+
+
+def datasets_with_values(path: Path, kind: str) -> set[str] | None:
+    """The datasets that have values in an earlier output, or None if the file is not one."""
+    columns = ["dataset", "error", "made_by"]
+    try:
+        if kind == "parquet":
+            table = pd.read_parquet(path, columns=columns)
+        elif kind == "json":
+            table = pd.read_json(path, lines=True, dtype=False)[columns]
+        else:
+            table = pd.read_csv(path, usecols=columns, dtype=str, keep_default_na=False)
+    except (OSError, ValueError, KeyError, TypeError, ImportError):
+        return None
+    return {name for name, error, _ in table[columns].to_numpy() if pd.isna(error) or not error}
+
+
 def _records(rows: Iterable[Row], plan: Plan, made_by: dict[str, Any]) -> Iterator[list[Any]]:
     for row in rows:
         notes = None
         if row.values is not None:
-            undefined: dict[str, dict[str, None]] = defaultdict(dict)
-            for output, reason in row.values.attrs["reasons"].items():
-                undefined[reason][output.partition(".")[0]] = None
-            reasons = [f"NaN in {', '.join(names)}: {why}." for why, names in undefined.items()]
-            notes = " ".join(account(row.values.attrs) + reasons)
-        yield [str(row.name), *_cells(row, plan), row.error, notes, json.dumps(made_by)]
+            notes = " ".join(
+                account(row.values.attrs) + explain_nans(row.values.attrs["reasons"], plan.names)
+            )
+        name, error, notes = map(_encodable, (str(row.name), row.error, notes))
+        yield [name, *_cells(row, plan), error, notes, json.dumps(made_by)]
+
+
+def _encodable(text: str | None) -> str | None:
+    """A file's name need not be valid Unicode."""
+    return text and text.encode(errors="backslashreplace").decode()
 
 
 def _cells(row: Row, plan: Plan) -> list[Any]:

@@ -2,11 +2,13 @@
 
 import argparse
 import json
+from dataclasses import replace
 from typing import Any
 
 from metafeatures.batch.sources import Source
 from metafeatures.dataset import DEFAULT_MAX_ROWS, TASKS
 from metafeatures.errors import InputError
+from metafeatures.example import load_example
 from metafeatures.files.arguments import add_read_arguments, read_options
 
 
@@ -48,6 +50,13 @@ def source_template(args: argparse.Namespace) -> Source:
     types = dict.fromkeys(args.numeric, "numeric") | dict.fromkeys(args.categorical, "categorical")
     settings = {"task": args.task, "types": types, "seed": args.seed, "max_rows": args.max_rows}
     return Source(None, None, args.target, settings, read_options(args))
+
+
+def example_source(template: Source) -> Source:
+    """The table that `--example` stands for, with its own target unless another is named."""
+    X, y = load_example()
+    target = y.name if template.target is None else template.target
+    return replace(template, name="example", content=X.join(y), target=target)
 
 
 def parse_assignments(assignments: list[str]) -> dict[str, dict[str, Any]]:

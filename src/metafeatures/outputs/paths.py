@@ -19,7 +19,7 @@ def check_outputs(*outputs: Path | None, inputs: Iterable[Location | None] = ())
 
     Call it before the work, so that a bad path does not cost a whole run.
     """
-    inputs, files = list(inputs), [path for path in outputs if path and not _is_stream(path)]
+    inputs, files = list(inputs), [path for path in outputs if path and not is_stream(path)]
     for position, path in enumerate(files):
         if any(same_file(path, given) for given in inputs if given):
             raise InputError(f"{path} is one of the inputs; writing there would destroy it.")
@@ -38,16 +38,15 @@ def check_outputs(*outputs: Path | None, inputs: Iterable[Location | None] = ())
 def same_file(first: Location, second: Location) -> bool:
     """Whether two names lead to one file, through links or another case. Neither need exist."""
     first, second = Path(first).expanduser(), Path(second).expanduser()
-    try:
-        return first.samefile(second)
-    except OSError:
-        return first.resolve() == second.resolve()
+    if first.exists() or second.exists():
+        return first.exists() and second.exists() and first.samefile(second)
+    return first.resolve() == second.resolve()
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A place to write that becomes `path` only when whole, with an earlier file's permissions."""
-    if _is_stream(path):
+    if is_stream(path):
         yield path
         return
     check_outputs(path)
@@ -84,7 +83,7 @@ def text_output(path: Path | None) -> Iterator[TextIO]:
         yield out
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """A pipe or a device, such as /dev/stdout, which has no earlier content to lose."""
     return path.exists() and not (path.is_file() or path.is_dir())
 

@@ -1,9 +1,13 @@
 """Spread tasks over a Dask cluster, each in the same kind of worker process as on one machine."""
 
+import logging
+import math
 import threading
+import time
 import warnings
-from collections.abc import Callable, Generator, Iterable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice, takewhile
 from typing import Any
 
@@ -15,6 +19,7 @@ from metafeatures.running.pinned import PinnedFunction
 from metafeatures.running.worker import POLL_SECONDS, Worker
 
 CONNECT_SECONDS = 10
+SECONDS_WITHOUT_WORKERS = 60
 TASKS_PER_THREAD = 2  # One runs while the next is on its way.
 
 _thread = threading.local()
@@ -35,22 +40,24 @@ def run_on_cluster(
         if isinstance(client, str):
             client = stack.enter_context(_connect(distributed, client))
         waiting, pending, wake = iter(items), dict[Any, Item](), threading.Event()
-        stack.callback(lambda: client.cancel(list(pending)))
+        stack.callback(_cancel, client, pending)
+        count_threads = _ThreadCounter(client)
         # As bytes, so that Dask does not take a function or an item for a graph of tasks.
         pinned = None
         if isinstance(function, PinnedFunction):
-            with warnings.catch_warnings():
+            with warnings.catch_warnings(), _talking_to(client):
                 # Scattering, which Dask advises, would lose the data with the worker that holds it.
                 warnings.filterwarnings("ignore", "Sending large graph")
                 pinned = client.submit(bytes, function.payload, pure=False), function.token
         while not stop():
-            slots = TASKS_PER_THREAD * max(1, sum(client.nthreads().values()))
+            slots = TASKS_PER_THREAD * max(1, count_threads())
             ready = takewhile(lambda item: item is not WAIT, waiting)
             for item in islice(ready, max(0, slots - len(pending))):
                 task = cloudpickle.dumps((None if pinned else function, item))
                 settings = (limit_of(item), memory_limit, dict(env or {}), *(pinned or ()))
-                future = client.submit(_run_in_child, task, *settings, pure=False)
-                future.add_done_callback(lambda _: wake.set())
+                with _talking_to(client):
+                    future = client.submit(_run_in_child, task, *settings, pure=False)
+                    future.add_done_callback(lambda _: wake.set())
                 pending[future] = item
             if not pending:
                 return
@@ -58,10 +65,53 @@ def run_on_cluster(
             wake.clear()
             for future in [future for future in pending if future.done()]:
                 try:
-                    value, failure, seconds = future.result()
+                    with _talking_to(client):
+                        value, failure, seconds = future.result()
                 except distributed.KilledWorker as error:
                     value, failure, seconds = None, Failure("crash", str(error)), 0.0
                 yield Outcome(pending.pop(future), value, failure, seconds)
+
+
+class _ThreadCounter:
+    """Counts a cluster's threads, and does not let a run wait in silence while there are none."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._empty_since: float | None = None
+        # A client that manages its own cluster may be waiting for a job queue to start workers.
+        self._patience = SECONDS_WITHOUT_WORKERS if client.cluster is None else math.inf
+
+    def __call__(self) -> int:
+        with _talking_to(self._client):
+            count: int = sum(self._client.nthreads().values())
+        if count:
+            self._empty_since = None
+        elif self._empty_since is None:
+            self._empty_since = time.monotonic()
+            logging.getLogger(__name__).warning("The Dask cluster has no workers. Waiting for one.")
+        elif time.monotonic() - self._empty_since > self._patience:
+            raise InputError(
+                f"The Dask cluster has had no workers for {self._patience:g} s. "
+                f"Start one with: dask worker {self._client.scheduler.address}"
+            )
+        return count
+
+
+@contextmanager
+def _talking_to(client: Any) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # Dask reports a lost scheduler as one of many errors, depending on the moment.
+        if client.status == "running" and not isinstance(error, OSError | CancelledError):
+            raise
+        raise InputError("The connection to the Dask scheduler was lost.") from error
+
+
+def _cancel(client: Any, futures: Iterable[Any]) -> None:
+    if client.status == "running":
+        with suppress(InputError), _talking_to(client):
+            client.cancel(list(futures))
 
 
 def _connect(distributed: Any, address: str) -> Any:

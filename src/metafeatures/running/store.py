@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -33,30 +34,28 @@ class ResultStore:
     """
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        try:
+        self._path = path
+        with self._explaining_errors():
             if path is not None:
                 Path(path).parent.mkdir(parents=True, exist_ok=True)
             self._database = sqlite3.connect(path or ":memory:", timeout=_LOCK_SECONDS)
-        except (OSError, sqlite3.Error) as error:
-            raise InputError(f"Cannot open the result store {path}: {error}.") from error
-        try:
-            self._prepare()
-        except sqlite3.DatabaseError as error:
-            self.close()
-            raise InputError(f"Cannot use {path} as a result store: {error}.") from error
+            try:
+                self._prepare()
+            except sqlite3.Error:
+                self.close()
+                raise
 
     def get(self, keys: Iterable[str]) -> dict[str, Any]:
         """The stored results among ``keys``."""
-        rows = self._database.execute(
-            "SELECT key, value FROM results WHERE key IN (SELECT value FROM json_each(?))",
-            [json.dumps(list(keys))],
-        )
-        return {key: json.loads(value) for key, value in rows}
+        query = "SELECT key, value FROM results WHERE key IN (SELECT value FROM json_each(?))"
+        with self._explaining_errors():
+            rows = self._database.execute(query, [json.dumps(list(keys))])
+            return {key: json.loads(value) for key, value in rows}
 
     def put(self, results: Mapping[str, object]) -> None:
         """Store all of ``results`` or none, replacing any under the same keys."""
         rows = [(key, json.dumps(value)) for key, value in results.items()]
-        with self._database:
+        with self._explaining_errors(), self._database:
             self._database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
 
     def close(self) -> None:
@@ -67,6 +66,16 @@ class ResultStore:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    @contextmanager
+    def _explaining_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error, json.JSONDecodeError) as error:
+            cause, code = str(error), getattr(error, "sqlite_errorname", "")
+            if "CORRUPT" in code or isinstance(error, json.JSONDecodeError):
+                cause = "it is damaged. Delete it, and its results will be computed again"
+            raise InputError(f"Cannot use {self._path} as a result store: {cause}.") from error
 
     def _prepare(self) -> None:
         with self._database:

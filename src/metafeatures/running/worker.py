@@ -46,8 +46,8 @@ class Worker:
 
     The process starts with the first task and never imports ``__main__``. It has one BLAS, OpenMP
     and numba thread unless ``env`` says otherwise, prints to standard error, and dies with its
-    parent. ``memory_limit`` bounds its resident memory, in bytes. ``wake`` is set whenever there
-    is news, so that one thread can wait on several workers.
+    parent. ``memory_limit`` bounds the resident memory of it and of any that it starts, in bytes.
+    ``wake`` is set whenever there is news, so that one thread can wait on several workers.
 
     >>> with Worker() as worker:
     ...     worker.call(abs, -2, time_limit=10).value
@@ -62,6 +62,7 @@ class Worker:
         wake: threading.Event | None = None,
     ) -> None:
         self._memory_limit = memory_limit
+        self._next_weighing = 0.0
         self._env = {**_ONE_THREAD, "PYTHONUNBUFFERED": "1", **(env or {})}
         self.wake = wake or threading.Event()
         self._process: subprocess.Popen[bytes] | None = None
@@ -152,10 +153,9 @@ class Worker:
         if process is None:
             return
         if process.poll() is None and not sys.is_finalizing():  # psutil is gone by then
-            with suppress(psutil.Error):
-                for descendant in psutil.Process(process.pid).children(recursive=True):
-                    with suppress(psutil.Error):
-                        descendant.kill()
+            for descendant in _process_tree(process.pid)[1:]:
+                with suppress(psutil.Error):
+                    descendant.kill()
         process.kill()
         process.wait()
         assert process.stdin
@@ -196,12 +196,28 @@ class Worker:
         allowance = _IMPORT_SECONDS if task.importing else 0.0
         if task.time_limit is not None and seconds > task.time_limit + allowance:
             return Failure("timeout", f"did not finish within {task.time_limit:g} s")
-        if self._memory_limit is not None:
-            with suppress(psutil.NoSuchProcess):
-                if psutil.Process(self._process.pid).memory_info().rss > self._memory_limit:
-                    megabytes = self._memory_limit / 1e6
-                    return Failure("memory", f"used more than {megabytes:,.0f} MB of memory")
+        if self._memory_limit is not None and time.monotonic() >= self._next_weighing:
+            self._next_weighing = time.monotonic() + POLL_SECONDS  # It reads every process's state.
+            if _resident_bytes(self._process.pid) > self._memory_limit:
+                megabytes = self._memory_limit / 1e6
+                return Failure("memory", f"used more than {megabytes:,.0f} MB of memory")
         return None
+
+
+def _process_tree(pid: int) -> list[psutil.Process]:
+    """A process and its descendants. On Windows, a virtual environment's Python is a launcher."""
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        return [process, *process.children(recursive=True)]
+    return []
+
+
+def _resident_bytes(pid: int) -> int:
+    total = 0
+    for process in _process_tree(pid):
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total
 
 
 def _forward(
