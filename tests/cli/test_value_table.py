@@ -43,7 +43,9 @@ def test_what_needs_a_target_is_one_line(cli):
 
 
 def test_a_value_under_other_settings_has_no_percentile(cli):
-    value, following = lines(cli(*REQUEST, "--param", "sd.ddof=0"))["sd.mean"].split()[:2]
+    value, following = lines(cli(*REQUEST, "--param", "sd.ddof=0", "--target-last"))[
+        "sd.mean"
+    ].split()[:2]
     assert value == "0.816497"
     assert not following.isdecimal()
 

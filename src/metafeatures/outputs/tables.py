@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from metafeatures.errors import InputError, require_extra
+from metafeatures.errors import InputError, require_extra, unknown_name
 from metafeatures.files import ReadOptions, read_table
 from metafeatures.outputs.paths import Location, check_outputs, replacing, text_output
 from metafeatures.outputs.text import spreadsheet_cell
@@ -31,6 +31,8 @@ def read_kept(path: Location, columns: Iterable[str], reading: ReadOptions) -> p
     # Row names are no column to learn from, but they are the likeliest one to keep.
     reading = replace(reading, text=(*reading.text, *names), index=False)
     frame = read_table(path, reading).frame
+    if absent := [name for name in names if name not in frame]:
+        raise InputError(f"{path}: {unknown_name('column', absent[0], frame.columns)}")
     if frame[names].isna().to_numpy().any():  # A key may well be NA or null.
         frame = read_table(path, replace(reading, text=tuple(frame.columns), missing=())).frame
     return frame[names]
