@@ -68,7 +68,7 @@ def test_without_a_second_table_the_leaderboard_is_the_output(run):
         ("old.csv new.csv --target grade -o out.xlsx", "written as CSV"),
         ("old.csv new.csv --target grade -o no/out.csv", "Cannot write"),
         ("old.csv short.csv --target grade", "Unknown column 'age'"),
-        ("old.csv words.csv --target grade", "'age' is not numeric"),
+        ("old.csv words.csv --target grade", "not fit a column of numbers"),
     ],
 )
 def test_bad_input_is_refused_before_the_search(run, line, message):

@@ -122,7 +122,7 @@ def test_task_overrides_the_guess():
         ({"X": [[1]], "y": [[1, 2]]}, "one column"),
         ({"X": [[1]], "y": 3}, "single value"),
         ({"X": [[1]], "y": [None]}, "missing in every row"),
-        ({"X": [[1]], "y": ["a"], "task": "regression"}, "not numeric"),
+        ({"X": [[1]], "y": ["a"], "task": "regression"}, "not fit a column of numbers"),
         ({"X": [[1]], "task": "regression"}, "no target"),
         ({"X": [[1]], "task": "regresion"}, "Did you mean 'regression'"),
         ({"X": [[1]], "types": {3: "numeric"}}, "Unknown column 3"),

@@ -98,7 +98,7 @@ def test_bad_tables_are_refused():
     X = pd.DataFrame({"a": [1, 2], "b": [3, 4]})
     with pytest.raises(ValueError, match="feature names should match"):
         ColumnTyper().fit(X).transform(X[["b", "a"]])
-    with pytest.raises(InputError, match="'b' is not numeric"):
+    with pytest.raises(InputError, match="'b': 'text' does not fit"):
         ColumnTyper().fit(X).transform(X.assign(b="text"))
     with pytest.raises(InputError, match="same name"):
         ColumnTyper().fit(X[["a", "a"]])

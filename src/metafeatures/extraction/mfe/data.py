@@ -8,7 +8,7 @@ import pandas as pd
 
 from metafeatures.arrays import Matrix
 from metafeatures.dataset import ColumnType, Dataset, Encoding, as_frame
-from metafeatures.dataset.columns import column_type
+from metafeatures.dataset.columns import stored_kind
 from metafeatures.dataset.views import Indicators
 from metafeatures.errors import InputError, unknown_name
 
@@ -76,7 +76,7 @@ def _detect_categorical(frame: pd.DataFrame, check_bool: bool, has_dtypes: bool)
             continue
         column = frame.iloc[:, position]
         is_objects = pd.api.types.is_object_dtype(dtype) or not has_dtypes
-        is_numeric = column_type(column) == "numeric" or (
+        is_numeric = stored_kind(column) is not None or (
             is_objects and all(isinstance(cell, Real) for cell in column.dropna())
         )
         if not is_numeric or (check_bool and column.nunique() == 2):

@@ -1,0 +1,7 @@
+"""What cells of text mean: one set of rules, for files and for DataFrames."""
+
+from metafeatures.cells.inference import infer
+from metafeatures.cells.labels import read_labels
+from metafeatures.cells.spelling import Cells, Spelling, clean
+
+__all__ = ["Cells", "Spelling", "clean", "infer", "read_labels"]
