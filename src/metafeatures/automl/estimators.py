@@ -26,9 +26,9 @@ from metafeatures.automl.settings import PRESETS, check_parameters, make_space
 from metafeatures.automl.space import Configuration, Space
 from metafeatures.automl.target import as_target
 from metafeatures.dataset import ColumnType, Task
+from metafeatures.dataset.schema import find_columns
 from metafeatures.errors import InputError
-from metafeatures.learners.column_typer import check_columns
-from metafeatures.learners.estimator import as_table
+from metafeatures.learners.estimator import as_table, record_columns
 from metafeatures.running.runner import worker_count
 
 MIN_TIMEOUT = 2.0
@@ -157,7 +157,7 @@ class _AutoML(BaseEstimator):  # type: ignore[misc]
     def _read(self, X: Any, y: Any, groups: Any) -> tuple[Problem, Any]:
         frame = as_table(X)
         labelled, target, classes = as_target(y, self._task, len(frame))
-        check_columns(self, frame, reset=True)
+        record_columns(self, frame)
         self._columns, self.notes_ = frame.columns, []
         if groups is not None and len(groups := np.asarray(groups)) != len(frame):
             raise InputError(f"X has {len(frame):,} rows, but groups has {len(groups):,}.")
@@ -241,15 +241,17 @@ class _AutoML(BaseEstimator):  # type: ignore[misc]
     def _respond(self, X: Any) -> Matrix:
         check_is_fitted(self, "ensemble_")
         frame = as_table(X)
-        check_columns(self, frame, reset=False)
         if frame.empty:
             return np.empty((0, len(getattr(self, "classes_", [0]))))
-        frame = frame.set_axis(self._columns, axis=1)
-        return self.ensemble_.respond(self._typing.transform(frame) if self._typing else frame)
+        if self._typing:
+            return self.ensemble_.respond(self._typing.transform(frame))
+        names = list(map(str, self._columns))
+        frame = frame.iloc[:, find_columns(frame, names, names)]
+        return self.ensemble_.respond(frame.set_axis(self._columns, axis=1))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
         tags.non_deterministic = self.runtime is not None
         return tags
 

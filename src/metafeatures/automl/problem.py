@@ -63,8 +63,8 @@ class Typing:
             for name, column in frame.items()
             if column.dtype == "category" and column.cat.ordered
         }
-        typed = {name: (position, kind) for name, position, kind in self.typer.columns_}
-        varying = [name for name, (at, _) in typed.items() if _varies(frame.iloc[:, at])]
+        typed = {field.name: field.position for field in self.typer.schema_.fields}
+        varying = [name for name, at in typed.items() if _varies(frame.iloc[:, at])]
         self.columns = varying or list(typed)
 
     def transform(self, frame: pd.DataFrame) -> pd.DataFrame:

@@ -41,19 +41,20 @@ class Cells:
     def __init__(self, name: object, column: Any, lines: Sequence[int] | None = None) -> None:
         self.name, self.lines = name, lines
         try:
-            self.codes, distinct = pd.factorize(column)
+            codes, distinct = pd.factorize(column)
         except (TypeError, NotImplementedError) as error:
             raise InputError(
                 f"Column {name!r} holds nested values, such as lists. "
                 "Spread them over columns of their own, or drop it."
             ) from error
+        self.codes: NDArray[np.intp] = codes
         self.originals: list[Any] = distinct.tolist()
         self.texts = [clean(str(cell)) for cell in self.originals]
         self.counts: list[int] = np.bincount(self.codes + 1)[1:].tolist()
 
     def spread(self, values: Sequence[Any], dtype: Any, missing: Any = None) -> NDArray[Any]:
         """A value for each row, from one for each distinct cell."""
-        return np.array([*values, missing], dtype)[self.codes]
+        return np.array([*values, missing], dtype).take(self.codes)
 
     def refuse(self, text: str, problem: str, remedy: str) -> InputError:
         """The error for the first cell with this text. `remedy` is the one for a file."""

@@ -228,6 +228,7 @@ def stored_numbers(column: "pd.Series[Any]") -> Vector:
         cells = cells.infer_objects().dt.to_timestamp()
     if contents == "time":
         cells = cells.map(lambda clock: clock.replace(tzinfo=None).isoformat())
+    values: NDArray[Any]
     if KINDS.get(contents) == "time":
         values = pd.to_timedelta(cells).to_numpy()
     elif KINDS.get(contents) != "date":
@@ -248,7 +249,7 @@ def read_numbers(column: "pd.Series[Any]", spelling: Spelling) -> Vector:
     if kind == spelling.kind and spelling.unit != "%":
         return stored_numbers(column)
     if spelling.kind == "number" and pd.api.types.infer_dtype(column) == "boolean":
-        return column.astype("Float64").to_numpy(float, na_value=np.nan)
+        return stored_numbers(column)
     return in_seconds(spelling.read(Cells(column.name, column.array)))
 
 
