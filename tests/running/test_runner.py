@@ -1,5 +1,6 @@
 import itertools
 import os
+import subprocess
 import sys
 import time
 from contextlib import closing
@@ -57,3 +58,35 @@ def test_no_items_give_no_outcomes():
 def test_zero_workers_are_refused():
     with pytest.raises(InputError, match="n_jobs"):
         list(run_tasks(abs, [1], n_jobs=0))
+
+
+FORKING = """
+import os, sys, time, numpy, threadpoolctl
+from metafeatures.running import run_tasks
+
+def work(item):
+    print("chatter")
+    {1: lambda: os._exit(7), 2: lambda: time.sleep(600)}.get(item, int)()
+    numpy.ones(1)
+    threads = {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
+    return hasattr(sys, "marked"), threads
+
+sys.marked = True
+print("once")
+for items in ([0, 1, 3], [2]):
+    for outcome in run_tasks(work, items, time_limit=1, fork=True):
+        print(outcome.value or outcome.failure)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_a_forked_worker_has_the_imports_and_fails_like_any_other():
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    printed = subprocess.check_output([sys.executable, "-c", FORKING], env=environment, text=True)
+    assert printed.splitlines() == [
+        "once",
+        "(True, {1})",
+        "the process died (exit code 7)",
+        "(False, {1})",
+        "did not finish within 1 s",
+    ]

@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # The console may lack a column name's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = _run(*((sys.argv[1:] if argv is None else argv) or ["--help"]))
+        status = _run(sys.argv[1:] if argv is None else argv, own_process=argv is None)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -42,7 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _run(name: str, *arguments: str) -> int:
+def _run(argv: Sequence[str], *, own_process: bool) -> int:
+    name, *arguments = argv or ["--help"]
     commands = {command.name: command for section in COMMANDS.values() for command in section}
     if name.startswith("-"):
         _top_parser(name).parse_args([name, *arguments])
@@ -55,7 +56,7 @@ def _run(name: str, *arguments: str) -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     module.add_arguments(parser)
-    args = parser.parse_args(arguments)
+    args = parser.parse_args(arguments, argparse.Namespace(own_process=own_process))
     _show_notices()
     status: int = module.run(args)
     return status

@@ -24,6 +24,7 @@ def run_tasks(
     env: Mapping[str, str] | None = None,
     stop: Callable[[], bool] = lambda: False,
     keep_workers: bool = False,
+    fork: bool = False,
 ) -> Generator[Outcome[Item, Value], None, None]:
     """Run ``function`` on each item in worker processes, and yield the outcomes as they finish.
 
@@ -35,6 +36,7 @@ def run_tasks(
 
     ``time_limit`` may be a function of the item. ``items`` may give ``WAIT`` while a task runs.
     ``keep_workers`` leaves idle workers alive for a short while, for the next such call.
+    ``fork`` is that of `Worker`.
 
     >>> [outcome.value for outcome in run_tasks(abs, [-1, -2])]
     [1, 2]
@@ -47,7 +49,7 @@ def run_tasks(
     with ExitStack() as stack:
         hire: Any = borrowed_worker if keep_workers else Worker
         workers: list[Worker] = [
-            stack.enter_context(hire(memory_limit=memory_limit, env=env, wake=wake))
+            stack.enter_context(hire(memory_limit=memory_limit, env=env, wake=wake, fork=fork))
             for _ in range(worker_count(n_jobs))
         ]
         while not stop():
@@ -66,8 +68,10 @@ def run_tasks(
 
 def worker_count(n_jobs: int) -> int:
     """How many workers ``n_jobs`` asks for, as in scikit-learn: -1 is one on each core."""
-    from joblib import cpu_count
-
     if n_jobs == 0:
         raise InputError("n_jobs must be a number of workers, or -1 for one on each core; got 0.")
-    return n_jobs if n_jobs > 0 else max(1, int(cpu_count()) + 1 + n_jobs)
+    if n_jobs > 0:
+        return n_jobs
+    from joblib import cpu_count
+
+    return max(1, int(cpu_count()) + 1 + n_jobs)

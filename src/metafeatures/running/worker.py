@@ -17,6 +17,7 @@ import cloudpickle
 import psutil
 
 from metafeatures.running import child
+from metafeatures.running.forking import ForkedProcess
 from metafeatures.running.outcome import Failure, Item, Outcome, Value
 from metafeatures.running.pinned import PinnedFunction, evict
 
@@ -49,6 +50,9 @@ class Worker:
     parent. ``memory_limit`` bounds the resident memory of it and of any that it starts, in bytes.
     ``wake`` is set whenever there is news, so that one thread can wait on several workers.
 
+    With ``fork``, the first process on Linux is a copy of this one, and so starts at once. That is
+    safe only in a program of our own, which has run no OpenMP code and no threads of a user's.
+
     >>> with Worker() as worker:
     ...     worker.call(abs, -2, time_limit=10).value
     2
@@ -60,12 +64,14 @@ class Worker:
         memory_limit: int | None = None,
         env: Mapping[str, str] | None = None,
         wake: threading.Event | None = None,
+        fork: bool = False,
     ) -> None:
         self._memory_limit = memory_limit
         self._next_weighing = 0.0
         self._env = {**_ONE_THREAD, "PYTHONUNBUFFERED": "1", **(env or {})}
         self.wake = wake or threading.Event()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._may_fork = fork and sys.platform == "linux"
+        self._process: subprocess.Popen[bytes] | ForkedProcess | None = None
         self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._task: _Running | None = None
         self._pinned: str | None = None
@@ -170,13 +176,16 @@ class Worker:
 
     def _start(self) -> None:
         self.close()
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", _BOOT, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, **self._env},
-            start_new_session=True,  # Ctrl-C is for the parent to handle
-        )
+        if self._may_fork:
+            self._process, self._may_fork = ForkedProcess(self._env), False
+        else:
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", _BOOT, *map(str, sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={**os.environ, **self._env},
+                start_new_session=True,  # Ctrl-C is for the parent to handle
+            )
         self._replies = queue.SimpleQueue()
         arguments = (self._process.stdout, self._replies, lambda: self.wake.set())
         threading.Thread(target=_forward, args=arguments, daemon=True).start()
@@ -185,7 +194,7 @@ class Worker:
         assert self._process
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(timeout=1)
-        code = self._process.returncode or 0
+        code = self._process.poll() or 0
         cause = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
         return Failure("crash", f"the process died ({cause})")
 

@@ -77,6 +77,7 @@ def run(args: argparse.Namespace) -> int:
     if len(sources) > 1 or args.scheduler or args.time_limit is not None:
         time_limit = DEFAULT_TIME_LIMIT if args.time_limit is None else args.time_limit
         workers = {"n_jobs": args.jobs, "time_limit": time_limit, "client": args.scheduler}
+        workers["fork"] = args.own_process
         if output.path and not is_stream(output.path):
             store = store or Path(f"{output.path}.sqlite")
     files = [source.content for source in sources if isinstance(source.content, Path)]
