@@ -71,7 +71,6 @@ def test_a_ready_learner_takes_the_raw_table(untidy):
     X, y = untidy
     forest = make_learner("random_forest", "regression").fit(X[:100], y[:100])
     assert forest.score(X[100:], y[100:]) > 0.6
-    assert len(forest[-1].regressor_.estimators_) == 300
 
 
 def test_bad_requests_are_named():

@@ -3,7 +3,6 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from metafeatures.catalogue import measure_entries
 from metafeatures.dataset import Task
@@ -19,8 +18,6 @@ from .selection import TASK_TYPES, select_tasks
 # A task stays if its best learner scores between these: above chance, and short of perfect.
 _WORTH_KEEPING = {"classification": (0.58, 0.9995), "regression": (0.505, 0.95)}
 _SCORE_DECIMALS = 5
-# The regression track has a third more tasks, and gets about the same CPU time.
-_VALIDATION: dict[str, dict[str, Any]] = {"classification": {}, "regression": {"n_repeats": 2}}
 
 
 def build_tasks(folder: Path, options: BuildOptions) -> None:
@@ -38,7 +35,7 @@ def build_scores(folder: Path, track: Task, options: BuildOptions) -> None:
     """Score the panel on a track, and strike tasks at chance or solved from the manifest."""
     reference = Reference(folder)
     reference.cache_tables(progress=options.progress)
-    meta = score_tasks(list(reference.tables(track)), track, options=options, **_VALIDATION[track])
+    meta = score_tasks(list(reference.tables(track)), track, options=options)
     meta = meta.subset(meta.scores.max(axis=1).between(*_WORTH_KEEPING[track]))
     meta = replace(meta, repeat_scores=meta.repeat_scores.round(_SCORE_DECIMALS))
     meta.save(folder / track)

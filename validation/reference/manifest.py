@@ -1,6 +1,7 @@
 """The list of a reference's tasks, from which each table can be cut again."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -25,6 +26,11 @@ class ManifestLine:
     split: str
     digest: str
     dropped: list[str]
+
+    @property
+    def source(self) -> str:
+        """The corpus's table. A task's name may add `@ROWS`, and `:TASK` in a mixed track."""
+        return re.split("[@:]", self.table)[0]
 
 
 def read_manifest(folder: Path) -> list[ManifestLine]:

@@ -11,11 +11,12 @@ from sklearn.tree import DecisionTreeRegressor
 
 from metafeatures.running import result_key
 
-from .corpus import sample_rows
+from .corpus import MIN_CLASS_ROWS, sample_rows
 
-MIN_ROWS, MAX_ROWS = 60, 1000
-MIN_COLUMNS, MAX_COLUMNS = 2, 40
-MAX_CLASSES, MIN_CLASS_ROWS = 6, 12
+MIN_ROWS, SCREENED_ROWS = 60, 1000
+SIZES = (1000, 4000, 20_000)
+MIN_COLUMNS, MAX_COLUMNS, MAX_CELLS = 2, 250, 1_200_000
+FEW_CLASSES, MAX_CLASSES = 6, 30
 MIN_DISTINCT_TARGETS = 15
 _TARGETS_TRIED = 6
 # Shares of the target's variance: explained by one column, and by the better of two quick models.
@@ -42,11 +43,11 @@ _CODE = re.compile(
 
 @dataclass(frozen=True)
 class Choice:
-    """A target, the columns to leave out, and the number of rows to sample."""
+    """A target, the columns to leave out, and each number of rows to sample."""
 
     target: str
     dropped: list[str]
-    n_rows: int
+    sizes: list[int]
 
 
 def choose_task(table: pd.DataFrame, task: str) -> Choice | None:
@@ -58,23 +59,44 @@ def choose_task(table: pd.DataFrame, task: str) -> Choice | None:
     for target in candidates:
         if tried == _TARGETS_TRIED:
             break
-        y = sample_rows(table[[target]].dropna(), MAX_ROWS)[target]
+        y = sample_rows(table[[target]].dropna(), SCREENED_ROWS)[target]
         if not _suits(y, task) or (task == "regression" and _is_design(table[target])):
             continue
         tried += 1
         rows = table.loc[y.index]
         if kept := _fair_columns(rows[usable], target, task):
-            dropped = [name for name in table.columns if name not in {target, *kept}]
-            return Choice(target, dropped, len(rows))
+            return _choice(table, target, kept)
     return None
+
+
+def given_task(table: pd.DataFrame, target: str) -> Choice:
+    """The task of a table that was published with its target."""
+    varying = [str(name) for name, column in table.items() if column.nunique() > 1]
+    varying.remove(target)
+    return _choice(table, target, sorted(varying, key=result_key)[:MAX_COLUMNS])
+
+
+def sample_sizes(n_rows: int, n_columns: int) -> list[int]:
+    """As many rows as the limits allow, and each of `SIZES` that is under half of that.
+
+    >>> sample_sizes(1500, 10), sample_sizes(9000, 10), sample_sizes(90_000, 200)
+    ([1500], [1000, 4000, 9000], [1000, 6000])
+    """
+    most = min(n_rows, SIZES[-1], MAX_CELLS // n_columns)
+    return [*(size for size in SIZES if 2 * size < most), most]
+
+
+def _choice(table: pd.DataFrame, target: str, kept: list[str]) -> Choice:
+    dropped = [name for name in table.columns if name not in {target, *kept}]
+    return Choice(target, dropped, sample_sizes(int(table[target].count()), len(kept)))
 
 
 def _is_identifier(column: "pd.Series[Any]") -> bool:
     levels = column.nunique()
-    if _IDENTIFIER.fullmatch(str(column.name)) and levels > MAX_CLASSES:
+    if _IDENTIFIER.fullmatch(str(column.name)) and levels > FEW_CLASSES:
         return True
     if column.dtype.kind != "f":
-        return bool(levels > max(MAX_CLASSES, column.count() / 2))
+        return bool(levels > max(FEW_CLASSES, column.count() / 2))
     counts_rows = bool((column.diff().iloc[1:] == 1).all())
     return counts_rows and not _CALENDAR.fullmatch(str(column.name))
 
@@ -89,10 +111,11 @@ def _is_design(column: "pd.Series[Any]") -> bool:
     return bool(balanced or axis or _CODE.fullmatch(str(column.name)))
 
 
-def _target_priority(column: "pd.Series[Any]") -> tuple[bool, bool, str]:
-    """Names that suggest an outcome first, then text before codes, then an arbitrary order."""
-    name = str(column.name)
-    return not _OUTCOME.fullmatch(name), column.dtype.kind == "f", result_key(name, len(column))
+def _target_priority(column: "pd.Series[Any]") -> tuple[bool, bool, bool, str]:
+    """Names that suggest an outcome first, then few levels, then text, then an arbitrary order."""
+    name, is_number = str(column.name), column.dtype.kind == "f"
+    has_many_levels = not is_number and column.nunique() > FEW_CLASSES
+    return not _OUTCOME.fullmatch(name), has_many_levels, is_number, result_key(name, len(column))
 
 
 def _suits(y: "pd.Series[Any]", task: str) -> bool:
@@ -100,7 +123,10 @@ def _suits(y: "pd.Series[Any]", task: str) -> bool:
         return False
     counts = np.bincount(pd.factorize(y)[0])
     if task == "classification":
-        return bool(2 <= len(counts) <= MAX_CLASSES and counts.min() >= MIN_CLASS_ROWS)
+        # Many different numbers are a quantity, and many places or firms are the units of a panel.
+        may_be_many = y.dtype.kind != "f" and not _CODE.fullmatch(str(y.name))
+        most = MAX_CLASSES if may_be_many else FEW_CLASSES
+        return bool(2 <= len(counts) <= most and counts.min() >= MIN_CLASS_ROWS)
     if y.dtype.kind != "f" or len(counts) < MIN_DISTINCT_TARGETS or counts.max() > len(y) / 2:
         return False
     # If three rows hold most of the variance, a score says only which fold they fell in.

@@ -6,16 +6,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin, clone
-from sklearn.compose import ColumnTransformer
+from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.validation import validate_data
 
+from metafeatures.arrays import Matrix
 from metafeatures.learners.column_typer import ColumnTyper
+from metafeatures.learners.level_means import LevelMeans
 
 MAX_LEVELS = 16
 WILD_WIDTHS = 1e6
+SQUASH_LIMIT = 4.0
 
 
 class WildValueClipper(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -34,32 +37,54 @@ class WildValueClipper(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  
         return np.asarray(np.clip(np.asarray(X), *self.bounds_))
 
 
-def make_preprocessor(encoder: Any = None) -> Pipeline:
-    """A transformer from a raw table to a dense matrix without gaps.
+def make_preprocessor(encoder: Any = None, *, task: str | None = None, seed: int = 0) -> Pipeline:
+    """A transformer from a raw table to a dense matrix without missing cells.
 
-    Numbers and dates are median-filled, with an indicator of the gaps, and standardised.
-    ``encoder`` gets the categorical columns as a DataFrame of text, in which a gap is a level. The
-    default is one-hot, with each column's rarest and unseen levels pooled beyond ``MAX_LEVELS``.
+    Numbers and dates go through ``numeric_preprocessor``. ``encoder`` gets the categorical columns
+    as a DataFrame of text, in which "missing" is a level. The default is one-hot, with each
+    column's rarest and unseen levels pooled beyond ``MAX_LEVELS``; given the ``task``, such a
+    column also gets its levels' mean targets.
     """
+    steps: list[tuple[str, Any]] = [("types", ColumnTyper())]
     if encoder is None:
         encoder = OneHotEncoder(
             handle_unknown="infrequent_if_exist", max_categories=MAX_LEVELS, sparse_output=False
         )
-    numbers = make_pipeline(
-        SimpleImputer(strategy="median", add_indicator=True),
-        WildValueClipper(),
-        StandardScaler(),
-    )
-    return Pipeline([("types", ColumnTyper()), ("columns", by_column_type(numbers, encoder))])
+        steps += [("means", LevelMeans(task, MAX_LEVELS, seed))] if task else []
+    return Pipeline([*steps, ("columns", by_column_type(numeric_preprocessor(), encoder))])
+
+
+def numeric_preprocessor() -> Pipeline:
+    """Fills in medians, adds an indicator for each column with missing cells, and standardises."""
+    imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
+    return make_pipeline(imputer, WildValueClipper(), StandardScaler())
+
+
+def squash(scores: Matrix) -> Matrix:
+    """Leaves ordinary standard scores nearly as they are, and keeps all within `SQUASH_LIMIT`."""
+    return np.asarray(scores / np.hypot(1, scores / SQUASH_LIMIT))
+
+
+def on_standard_target(regressor: Any) -> TransformedTargetRegressor:
+    """Penalties assume a target of unit spread, and trees lose splits under a large offset."""
+    return TransformedTargetRegressor(regressor, transformer=StandardScaler(), check_inverse=False)
 
 
 def by_column_type(numbers: Any, encoder: Any) -> ColumnTransformer:
-    """Applies a transformer to each type of column from ``ColumnTyper``; numbers come first."""
+    """Applies a transformer to each type of column from ``ColumnTyper``; numbers come first.
+
+    An encoder that ``reads_whole_rows`` gets the numbers too, to tell which rows are copies.
+    """
+    read = _all_if_any_categorical if getattr(encoder, "reads_whole_rows", False) else _categorical
     return ColumnTransformer(
-        [("numeric", numbers, _numeric), ("categorical", clone(encoder), _categorical)],
+        [("numeric", numbers, _numeric), ("categorical", clone(encoder), read)],
         sparse_threshold=0,
         verbose_feature_names_out=False,
     )
+
+
+def _all_if_any_categorical(typed: pd.DataFrame) -> list[str]:
+    return list(typed.columns) if _categorical(typed) else []
 
 
 def _numeric(typed: pd.DataFrame) -> list[str]:

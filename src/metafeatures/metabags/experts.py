@@ -10,7 +10,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegresso
 from sklearn.pipeline import Pipeline
 
 from metafeatures.errors import InputError
-from metafeatures.learners.panel import on_standard_target
+from metafeatures.learners.preprocessing import on_standard_target
 from metafeatures.metabags.pursuit import ProjectionPursuitRegressor
 from metafeatures.metabags.support_vectors import SupportVectorRegressor
 from metafeatures.seeding import seeded

@@ -1,0 +1,84 @@
+"""A multilayer perceptron, trained until held-out rows show no more gain."""
+
+import copy
+import warnings
+from collections.abc import Iterator
+from itertools import count, islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+
+from metafeatures.arrays import Matrix
+from metafeatures.learners.base import Learner
+
+MAX_STAGES, PATIENCE = 200, 6
+STEPS_PER_STAGE = 24
+AVERAGED_STEPS = 60
+
+
+class Network(Learner):
+    """Two layers of 64 units, by Adam. It keeps the weights that did best on held-out rows."""
+
+    def _fit(self, X: Matrix, y: NDArray[Any]) -> None:
+        rows = np.arange(len(y))
+        train, test = next(iter(self._tuning_splits(X, y, single=True)), (rows, rows))
+        settings = {"hidden_layer_sizes": (64, 64), "learning_rate_init": 0.004, "alpha": 0.01}
+        stages = averaged_networks(X[train], y[train], self._n_classes, self.seed, **settings)
+        best, least = 0, np.inf
+        for done, network in enumerate(islice(stages, MAX_STAGES)):
+            loss = network_loss(network_response(network, X[test]), y[test])
+            if loss < least * (1 - 1e-3) - 1e-5:
+                self.network_, best, least = network, done, loss
+            elif done >= best + PATIENCE:
+                break
+
+    def _respond(self, X: Matrix) -> Matrix:
+        return network_response(self.network_, X)
+
+
+def averaged_networks(
+    X: Matrix, y: NDArray[Any], n_classes: int, seed: int, **settings: Any
+) -> Iterator[Any]:
+    """The network after each stage of training, with a running average of its weights.
+
+    A stage is an epoch, or several on a small table. Averaging does the work of a falling rate.
+    """
+    batch_size = min(len(y), int(np.clip(len(y) // 16, 32, 256)))
+    epochs = max(1, STEPS_PER_STAGE * batch_size // len(y))
+    rows = np.tile(np.arange(len(y)), epochs)
+    X, y = X.astype(np.float32)[rows], (y if n_classes else y.astype(np.float32))[rows]
+    kind = MLPClassifier if n_classes else MLPRegressor
+    network = kind(batch_size=batch_size, random_state=np.random.RandomState(seed), **settings)
+    classes = {"classes": np.arange(n_classes)} if n_classes else {}
+    memory, average = np.exp(-len(y) / batch_size / AVERAGED_STEPS), network
+    for stage in count(1):
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            network.partial_fit(X, y, **classes)
+        for weights in network.coefs_:
+            weights[np.abs(weights) < 1e-12] = 0  # Subnormal numbers are very slow.
+        average = _blend(average, network, (1 - memory) / (1 - memory**stage))
+        yield average
+
+
+def network_response(network: Any, X: Matrix) -> Matrix:
+    """Computed in double precision, so that it does not move with the other rows of `X`."""
+    respond = getattr(network, "predict_proba", network.predict)
+    return np.reshape(respond(X), (len(X), -1))
+
+
+def network_loss(response: Matrix, y: NDArray[Any]) -> float:
+    """The squared error of a quantity, or the log loss of classes."""
+    if response.shape[1] == 1:
+        return float(np.square(response[:, 0] - y).mean())
+    return float(-np.log(response[np.arange(len(y)), y] + 1e-4).mean())
+
+
+def _blend(old: Any, new: Any, step: float) -> Any:
+    blended = copy.copy(new)
+    for name in ("coefs_", "intercepts_"):
+        pairs = zip(getattr(old, name), getattr(new, name), strict=True)
+        setattr(blended, name, [a + np.float32(step) * (b - a) for a, b in pairs])
+    return blended
