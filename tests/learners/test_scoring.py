@@ -49,12 +49,12 @@ def test_scores_equal_cross_validating_each_whole_pipeline(untidy):
     scores = cross_validated_scores(
         X, y, learners, task="classification", scoring="balanced_accuracy", n_repeats=2, seed=5
     )
-    folds = RepeatedStratifiedKFold(n_splits=3, n_repeats=2, random_state=5)
+    folds = RepeatedStratifiedKFold(n_splits=4, n_repeats=2, random_state=5)
     for name, learner in learners.items():
         by_fold = cross_val_score(
-            with_preprocessing(learner), X, y, cv=folds, scoring="balanced_accuracy"
+            with_preprocessing(learner, seed=5), X, y, cv=folds, scoring="balanced_accuracy"
         )
-        np.testing.assert_allclose(scores[name], by_fold.reshape(2, 3).mean(axis=1))
+        np.testing.assert_allclose(scores[name], by_fold.reshape(2, 4).mean(axis=1))
 
 
 @pytest.mark.parametrize(("task", "floor"), [("classification", 0.8), ("regression", 0.53)])
@@ -82,5 +82,5 @@ def test_bad_requests_are_named():
         cross_validated_scores([[1]], [1], {}, task="clasification")
     with pytest.raises(InputError, match="Did you mean 'accuracy'"):
         cross_validated_scores([[1]], [1], {}, task="classification", scoring="acuracy")
-    with pytest.raises(InputError, match="1 rows but the target has 2"):
+    with pytest.raises(InputError, match="1 rows, but y has 2"):
         cross_validated_scores([[1]], [1, 2], {}, task="regression")

@@ -44,7 +44,7 @@ def test_scores_of_ones_own_learners_and_metric(tables, options):
     learners = {"weak": Ridge(alpha=100), "strong": Ridge()}
     request = {"scoring": "r2", "n_repeats": 2}
     broken = TaskTable("broken", [[1]], [1.5])
-    with pytest.warns(UserWarning, match="Left out broken: ValueError"):
+    with pytest.warns(UserWarning, match="Left out broken: InputError: 4 folds"):
         meta = score_tasks(
             [broken, *tables], "regression", learners=learners, options=options, **request
         )

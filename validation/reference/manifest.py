@@ -29,7 +29,7 @@ class ManifestLine:
 
     @property
     def source(self) -> str:
-        """The corpus's table. A task's name may add `@ROWS`, and `:TASK` in a mixed track."""
+        """The corpus's table. A task's name may add `@` and its size or kind, and `:TASK`."""
         return re.split("[@:]", self.table)[0]
 
 

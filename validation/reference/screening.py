@@ -1,7 +1,7 @@
 """From one table to at most one fair task of each type."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -50,11 +50,13 @@ class Choice:
     sizes: list[int]
 
 
-def choose_task(table: pd.DataFrame, task: str) -> Choice | None:
+def choose_task(table: pd.DataFrame, task: str, *, many_classes: bool = False) -> Choice | None:
     """The first likely target that can be predicted, but not trivially, from the other columns."""
     usable = [name for name in table.columns if not _is_identifier(table[name])]
     priority = {name: _target_priority(table[name]) for name in usable}
     candidates = sorted((n for n in usable if not _CALENDAR.fullmatch(n)), key=priority.__getitem__)
+    if many_classes:
+        candidates = [name for name in candidates if table[name].nunique() > FEW_CLASSES]
     tried = 0
     for target in candidates:
         if tried == _TARGETS_TRIED:
@@ -67,6 +69,14 @@ def choose_task(table: pd.DataFrame, task: str) -> Choice | None:
         if kept := _fair_columns(rows[usable], target, task):
             return _choice(table, target, kept)
     return None
+
+
+def further_task(table: pd.DataFrame, first: Choice | None) -> Choice | None:
+    """A task of many classes, which are scarce, from a large table whose first task has few."""
+    if not first or len(table) <= SCREENED_ROWS or table[first.target].nunique() > FEW_CLASSES:
+        return None
+    choice = choose_task(table, "classification", many_classes=True)
+    return choice and replace(choice, sizes=[min(choice.sizes[-1], 2 * SCREENED_ROWS)])
 
 
 def given_task(table: pd.DataFrame, target: str) -> Choice:

@@ -16,7 +16,7 @@ from . import machine_learning
 from .corpus import cut_task, read_source
 from .kinship import Sketch, families, near_copies, sketch
 from .manifest import ManifestLine
-from .screening import MIN_COLUMNS, MIN_ROWS, Choice, choose_task, given_task
+from .screening import MIN_COLUMNS, MIN_ROWS, Choice, choose_task, further_task, given_task
 from .splits import is_audit
 from .tables import table_digest
 
@@ -24,7 +24,7 @@ TASK_TYPES: tuple[Task, ...] = ("classification", "regression")
 
 
 def select_tasks(names: Sequence[str], options: BuildOptions) -> list[ManifestLine]:
-    """Each size of at most one table for each type of task, from each group of near copies."""
+    """From each group of near copies, the tasks of one table for each track."""
     surveys = {name: survey for name, survey in _surveys(names, options).items() if survey}
     sketches = {name: Sketch(**survey["sketch"]) for name, survey in surveys.items()}
     copies, family = near_copies(sketches), _families(sketches)
@@ -33,11 +33,10 @@ def select_tasks(names: Sequence[str], options: BuildOptions) -> list[ManifestLi
         surveys, key=lambda n: (n in machine_learning.TASKS, -surveys[n]["cells"], n)
     ):
         split = "audit" if is_audit(family[name]) else "gate"
-        for task, sizes in surveys[name]["tasks"].items():
-            names = [name, *(f"{name}@{size['n_rows']}" for size in sizes[1:])]
+        for task, named in surveys[name]["tasks"].items():
             lines = [
-                ManifestLine(task, task, sized, family=family[name], split=split, **size)
-                for sized, size in zip(names, sizes, strict=True)
+                ManifestLine(task, task, name + suffix, family=family[name], split=split, **cut)
+                for suffix, cut in named.items()
             ]
             chosen.setdefault((task, copies[name]), lines)
     return [line for lines in chosen.values() for line in lines]
@@ -80,11 +79,20 @@ def _survey(name: str) -> dict[str, Any]:
         choices = {machine_learning.TASKS[name]: given_task(table, machine_learning.TARGET)}
     else:
         choices = {task: choose_task(table, task) for task in TASK_TYPES}
-    tasks = {task: _sizes(table, task, choice) for task, choice in choices.items() if choice}
+    tasks = {task: _cuts(table, task, choice) for task, choice in choices.items() if choice}
+    if name not in machine_learning.TASKS and (more := further_task(table, choices[TASK_TYPES[0]])):
+        tasks["classification"]["@many-classes"] = _cuts(table, "classification", more)[""]
     return {"sketch": asdict(sketch(table)), "cells": int(table.size), "tasks": tasks}
 
 
-def _sizes(table: pd.DataFrame, task: Task, choice: Choice) -> list[dict[str, Any]]:
-    cut = {"target": choice.target, "dropped": choice.dropped}
-    contents = {n: cut_task(table, task, choice.target, choice.dropped, n) for n in choice.sizes}
-    return [{**cut, "n_rows": n, "digest": table_digest(cells)} for n, cells in contents.items()]
+def _cuts(table: pd.DataFrame, task: Task, choice: Choice) -> dict[str, dict[str, Any]]:
+    """Each size's part of a manifest line, by what the task's name adds to the table's."""
+    return {
+        f"@{n_rows}" if n_rows > choice.sizes[0] else "": {
+            "target": choice.target,
+            "dropped": choice.dropped,
+            "n_rows": n_rows,
+            "digest": table_digest(cut_task(table, task, choice.target, choice.dropped, n_rows)),
+        }
+        for n_rows in choice.sizes
+    }
