@@ -13,7 +13,7 @@ def test_a_clean_table_keeps_its_columns_and_loses_rows_without_a_target(study):
     table = study()
     table.loc[:9, "price"] = np.nan
     assert choose_task(table, "classification") == Choice("outcome", [], [200])
-    assert choose_task(table, "regression") == Choice("price", [], 190)
+    assert choose_task(table, "regression") == Choice("price", [], [190])
     assert choose_task(study(n_rows=1500), "regression").n_rows == 1000
 
 

@@ -34,7 +34,9 @@ def group_copies(values: Sequence[NDArray[Any]], levels: Sequence[NDArray[Any]] 
     columns, rows = [*values, *levels], np.arange(len(values[0]))
     if not _any_repeat(columns):
         return rows
-    hashes = sum(_hashed(column, position) for position, column in enumerate(columns))
+    hashes = np.zeros(len(rows), np.uint64)
+    for position, column in enumerate(columns):
+        hashes += _hashed(column, position)
     repeats = _counts(hashes)
     suspect = repeats < max(COMMON_COUNT, COMMON_SHARE * len(rows))
     by_chance = max(

@@ -77,4 +77,5 @@ def _class_indicators(codes: Integers) -> Matrix:
 def _means(codes: Integers, centred: Matrix, n_levels: int) -> Matrix:
     """A row for each level, shrunk towards 0, and a last row of 0 for any new level."""
     sums = np.column_stack([np.bincount(codes, column, n_levels + 1) for column in centred.T])
-    return sums / (np.bincount(codes, minlength=n_levels + 1)[:, None] + PRIOR_ROWS)
+    means: Matrix = sums / (np.bincount(codes, minlength=n_levels + 1)[:, None] + PRIOR_ROWS)
+    return means

@@ -48,7 +48,7 @@ def averaged_networks(
     batch_size = min(len(y), int(np.clip(len(y) // 16, 32, 256)))
     epochs = max(1, STEPS_PER_STAGE * batch_size // len(y))
     rows = np.tile(np.arange(len(y)), epochs)
-    X, y = X.astype(np.float32)[rows], (y if n_classes else y.astype(np.float32))[rows]
+    inputs, y = X.astype(np.float32)[rows], (y if n_classes else y.astype(np.float32))[rows]
     kind = MLPClassifier if n_classes else MLPRegressor
     network = kind(batch_size=batch_size, random_state=np.random.RandomState(seed), **settings)
     classes = {"classes": np.arange(n_classes)} if n_classes else {}
@@ -56,7 +56,7 @@ def averaged_networks(
     for stage in count(1):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The number of unique classes")
-            network.partial_fit(X, y, **classes)
+            network.partial_fit(inputs, y, **classes)
         for weights in network.coefs_:
             weights[np.abs(weights) < 1e-12] = 0  # Subnormal numbers are very slow.
         average = _blend(average, network, (1 - memory) / (1 - memory**stage))
