@@ -3,7 +3,7 @@
     python benchmarks/folder.py [--tables 300]
 
 The tables are the first classification tasks of the reference, saved as CSV files, without those
-that the reader would ask about. pymfe takes no gaps, so they are filled in for it. Every time is
+that the reader would ask about. pymfe takes no missing cells, so they are filled in for it. Every time is
 that of a whole process and its workers.
 """
 

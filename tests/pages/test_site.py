@@ -17,11 +17,11 @@ from metafeatures.catalogue import (
 )
 from metafeatures.cli import main
 from metafeatures.errors import InputError
+from metafeatures.selection.blocks import to_block
 from metafeatures.validation.pages import history, markup
 from metafeatures.validation.pages.checkout import Checkout
 from metafeatures.validation.pages.modules import catalogue_modules
 from metafeatures.validation.pages.site import write_site
-from metafeatures.validation.selection.blocks import to_block
 from metafeatures.validation.trials.examination import Examination, source_digest
 from metafeatures.validation.trials.ledger import Ledger, Opening
 from metafeatures.validation.trials.tracks import gate_tracks, open_judge, stored_values

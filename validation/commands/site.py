@@ -15,8 +15,6 @@ from ..reference import load_reference
 from ..trials.ledger import Ledger
 from ._options import add_ledger
 
-AUDIENCE = "maintainers"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(

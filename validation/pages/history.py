@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from metafeatures.reports.plots import Axis, Plot
+from metafeatures.selection.accepted import Blocks
+from metafeatures.selection.baseline import Baseline
+from metafeatures.selection.insight import held_out_r2
 
 from ..reference import Reference
-from ..selection.accepted import Blocks
-from ..selection.baseline import Baseline
-from ..selection.insight import held_out_r2
 from ..trials.judge import to_blocks
-from ..trials.ledger import Entry, Ledger
+from ..trials.ledger import Ledger, LedgerEntry
 from ..trials.tracks import gate_tracks, open_judge, stored_values
 from .modules import Line, numbered_lines
 
@@ -44,13 +44,13 @@ def held_out_values(ledger: Ledger, reference: Reference) -> pd.DataFrame:
     targets, tracks = open_judge(reference, ledger).tracks, gate_tracks(reference)
 
     @cache
-    def blocks_of(entry: Entry) -> Blocks:
+    def blocks_of(entry: LedgerEntry) -> Blocks:
         if entry in ledger.accepted.values() or ledger.values_path(entry).exists():
             return to_blocks(ledger.values(entry), targets)
         # Founding keeps no values of the measures that it prunes, as the reference has them.
         return to_blocks(stored_values(tracks, entry.name, ledger.opening.summaries), targets)
 
-    def r2(accepted: list[Entry], track: str) -> float:
+    def r2(accepted: list[LedgerEntry], track: str) -> float:
         blocks = {e.key: blocks_of(e)[track] for e in accepted if track in blocks_of(e)}
         nothing_more = np.empty((targets[track].n_rows, 0))
         return held_out_r2(Baseline(targets[track], blocks), nothing_more)[0]
@@ -72,13 +72,13 @@ def value_plot(values: pd.DataFrame) -> Plot:
     return plot
 
 
-def _accepted_sets(lines: Sequence[Line]) -> dict[int, list[Entry]]:
-    states: dict[int, list[Entry]] = {0: []}
-    accepted: dict[str, Entry] = {}
+def _accepted_sets(lines: Sequence[Line]) -> dict[int, list[LedgerEntry]]:
+    states: dict[int, list[LedgerEntry]] = {0: []}
+    accepted: dict[str, LedgerEntry] = {}
     for line in lines:
         if line.entry.admits:
             accepted[line.entry.key] = line.entry
-        elif line.entry.kind != "trial":
+        elif line.entry.kind in ("prune", "withdrawal"):
             del accepted[line.entry.key]
         elif line is not lines[-1]:
             continue

@@ -8,11 +8,13 @@ from functools import cached_property
 
 from metafeatures import catalogue
 from metafeatures.catalogue import Contribution, Measure
+from metafeatures.catalogue.curated import Standing
 from metafeatures.metadataset import MetaDataset
 from metafeatures.reports.plots import Plot, histogram
 
 from ..trials.examination import source_digest
-from ..trials.ledger import Entry, Ledger
+from ..trials.ledger import Ledger, LedgerEntry
+from ..trials.standing import standings
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Line:
     """A line of the ledger, with the number of the latest trial, counted from 1."""
 
     trial: int
-    entry: Entry
+    entry: LedgerEntry
 
     @property
     def outcome(self) -> str:
@@ -42,7 +44,7 @@ class Module:
     """A module of the catalogue. `lines` holds all that the ledger says under its name."""
 
     subject: str
-    entry: catalogue.Entry
+    entry: catalogue.CatalogueEntry
     contribution: Contribution
     lines: list[Line]
     ledger: Ledger
@@ -70,16 +72,11 @@ class Module:
     def example(self) -> str:
         return "".join((inspect.getdoc(self.contribution.function) or "").partition(">>>")[1:])
 
-    @property
+    @cached_property
     def status(self) -> str:
-        """`curated`, or why not: `rejected`, `pruned`, `withdrawn` or `untried`."""
-        opening, name = self.ledger.opening, self.entry.name
-        is_summary = self.subject == "summary"
-        if self.key in self.ledger.accepted or (is_summary and name in opening.summaries):
-            return "curated"
-        if self.lines:
-            return self.lines[-1].outcome
-        return "untried" if is_summary and name in opening.shelved else "curated"
+        """`curated`, or why not, as `Standing` words it."""
+        standing = standings(self.ledger, self.subject).get(self.entry.name, Standing())
+        return standing.of(self.entry.path).status
 
     @cached_property
     def trial(self) -> Line | None:

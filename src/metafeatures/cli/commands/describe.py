@@ -6,13 +6,12 @@ import inspect
 from metafeatures.catalogue import (
     Contribution,
     Measure,
-    curated_measures,
-    curated_summaries,
     load_measure,
     load_summary,
     measure_entries,
     summary_entries,
 )
+from metafeatures.catalogue.curated import standing
 from metafeatures.errors import unknown_name
 from metafeatures.extraction.single import output_names
 
@@ -35,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
 def _page(contribution: Contribution) -> str:
     name = contribution.name
     if isinstance(contribution, Measure):
-        entry, curated = measure_entries()[name], curated_measures()
+        entry, verdict = measure_entries()[name], standing("measure", name)
         facts = {
             "group": entry.group,
             "tasks": ", ".join(contribution.tasks),
@@ -44,10 +43,11 @@ def _page(contribution: Contribution) -> str:
             "outputs": ", ".join(output_names(name)),
         }
     else:
-        entry, curated, facts = summary_entries()[name], curated_summaries(), {}
+        entry, verdict, facts = summary_entries()[name], standing("summary", name), {}
+    why_not = ": ".join(filter(None, (verdict.status, verdict.reason)))
     facts |= {
         "settings": ", ".join(f"{k}={v!r}" for k, v in contribution.hyperparameters.items()),
-        "curated": "yes" if name in curated else "no",
+        "curated": "yes" if verdict.status == "curated" else f"no ({why_not})",
         "version": str(contribution.version),
         "reference": contribution.reference,
         "source": str(entry.path),
