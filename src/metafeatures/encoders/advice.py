@@ -7,13 +7,13 @@ from typing import Any
 import pandas as pd
 
 from metafeatures.dataset import Dataset
+from metafeatures.dataset.schema import level_labels
 from metafeatures.encoders.columns import ColumnEncoders
 from metafeatures.encoders.names import ADVISED, ANY_LEARNER, TWO_LEVELS, check_name
 from metafeatures.encoders.profiles import categorical_names, open_columns, profile
 from metafeatures.encoders.rules import RuleSet, encoder_rules
 from metafeatures.encoders.trying import score_candidates
 from metafeatures.errors import InputError, unknown_name
-from metafeatures.learners.column_typer import level_labels
 
 N_CANDIDATES = 3
 MEASURED_ROWS = 1000

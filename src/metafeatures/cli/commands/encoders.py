@@ -14,11 +14,12 @@ import pandas as pd
 from tabulate import tabulate
 
 from metafeatures.batch.sources import list_sources
-from metafeatures.batch.writers import account, printable
+from metafeatures.batch.writers import account
 from metafeatures.cli.options import add_table_arguments, source_template
 from metafeatures.encoders.names import ANY_LEARNER, LEARNERS, LEVELS, METRICS, REASONS
 from metafeatures.encoders.rules import encoder_rules
 from metafeatures.errors import InputError
+from metafeatures.outputs import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
