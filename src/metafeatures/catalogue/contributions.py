@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, get_args, overload
 
 import numpy as np
+import pandas as pd
 
 from metafeatures.dataset import TASKS
-from metafeatures.dataset.labels import PerColumn
+from metafeatures.dataset.labels import PerColumn, by_column, by_row
 from metafeatures.errors import InputError, Undefined, unknown_name
 
 if TYPE_CHECKING:
@@ -122,20 +123,27 @@ class Measure(Contribution):
             raise unknown_name("kind of column", per_column, get_args(PerColumn))
 
     def __call__(self, data: Dataset, **hyperparameters: Any) -> Any:
-        """The value, with any per-row vector in the caller's row order."""
+        """The value, with any elements for rows or columns in the caller's order."""
+        value = self.labelled(data, **hyperparameters)
+        return value.to_numpy() if isinstance(value, pd.Series) else value
+
+    def labelled(self, data: Dataset, **hyperparameters: Any) -> Any:
+        """The same, with any elements for columns in a Series under the columns' names."""
         value = self.compute(data, **hyperparameters)
         if self.per_row:
-            return np.asarray(value)[np.argsort(self._seen(data).row_numbers, kind="stable")]
+            return by_row(np.asarray(value), data, self._seen(data))
+        if self.per_column:
+            return by_column(np.asarray(value), self._seen(data), self.per_column)
         return value
 
     def compute(self, data: Dataset, **hyperparameters: Any) -> Any:
-        """The value, with any per-row vector in the dataset's own row order."""
+        """The value, with its elements in the dataset's own order."""
         if data.task not in self.tasks:
             raise Undefined(f"defined for {' or '.join(self.tasks)}, and the task is {data.task}")
         return self.function(self._seen(data), **hyperparameters)
 
     def _seen(self, data: Dataset) -> Dataset:
-        return data.sample if self.cost == "quadratic" else data
+        return data if self.cost == "linear" else data.sample
 
 
 class Summary(Contribution):
@@ -185,8 +193,8 @@ def measure(function: Function | None = None, /, **declared: Any) -> Any:
         Where it is defined, among `classification`, `regression` and `unsupervised`; all three
         by default.
     cost
-        `linear` in the rows (sorting counts), `model` if it fits one, or `quadratic`. A quadratic
-        measure is handed a sample of a large table.
+        `linear` in the rows (sorting counts), `model` if it fits one, or `quadratic`. The last
+        two are handed `data.sample`, which holds no copies of rows and at most `max_rows` rows.
     range
         The least and the greatest value that it can return.
     per_row

@@ -2,6 +2,7 @@
 
 from metafeatures.dataset.columns import ColumnType, Table, as_frame
 from metafeatures.dataset.dataset import DEFAULT_MAX_ROWS, RULES_VERSION, Dataset
+from metafeatures.dataset.labelled import Labelled, read_labelled
 from metafeatures.dataset.target import TASKS, Task, split_target
 from metafeatures.dataset.views import Encoding
 
@@ -12,8 +13,10 @@ __all__ = [
     "ColumnType",
     "Dataset",
     "Encoding",
+    "Labelled",
     "Table",
     "Task",
     "as_frame",
+    "read_labelled",
     "split_target",
 ]

@@ -10,10 +10,19 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from metafeatures.arrays import Integers, Matrix, read_only
-from metafeatures.dataset.columns import ColumnType, Levels, Table, as_frame, type_columns
-from metafeatures.dataset.rows import canonical_order, stratified_sample
-from metafeatures.dataset.target import Target, Task, read_target
-from metafeatures.dataset.views import Encoding, categorical_view, numeric_view, pool_levels
+from metafeatures.dataset.columns import ColumnType, Levels, Table
+from metafeatures.dataset.copies import copy_groups
+from metafeatures.dataset.labelled import read_labelled
+from metafeatures.dataset.order import canonical_order
+from metafeatures.dataset.rows import stratified_sample
+from metafeatures.dataset.target import Target, Task
+from metafeatures.dataset.views import (
+    Encoding,
+    categorical_view,
+    numeric_view,
+    pool_levels,
+    select_columns,
+)
 from metafeatures.errors import InputError, Undefined
 
 DEFAULT_MAX_ROWS = 10_000
@@ -29,6 +38,24 @@ class _Settings(NamedTuple):
     keep_order: bool
 
 
+class _Content(NamedTuple):
+    table: Table
+    target: Target
+    rows: Integers
+    columns: Integers
+    may_have_copies: bool
+
+    def in_canonical_order(self) -> "_Content":
+        rows, columns, has_repeats = canonical_order(self.table, self.target)
+        table, target = select_columns(self.table, columns, rows), self.target.take(rows)
+        may_have_copies = self.may_have_copies and has_repeats
+        return _Content(table, target, self.rows[rows], self.columns[columns], may_have_copies)
+
+    def take(self, rows: Integers) -> "_Content":
+        table, target = self.table.take(rows), self.target.take(rows)
+        return self._replace(table=table, target=target, rows=self.rows[rows])
+
+
 class Dataset:
     """A table and its target, as read-only views that are built when first used.
 
@@ -37,21 +64,24 @@ class Dataset:
     X
         A pandas, polars or Arrow table, a NumPy array, a SciPy sparse matrix or a list of rows.
     y
-        A label or a number for each row, matched by position. Rows without one are dropped.
+        A label or a number for each row, or the name of a column. A Series that has the table's
+        index is matched by it, and anything else by position. Rows without one are dropped.
     task
-        `classification`, `regression` or `unsupervised`. By default, what `y` suggests.
+        `classification`, `regression` or `unsupervised`. By default, what the data suggest.
     types
         Column name to `numeric` or `categorical`, where the table's own type is not wanted.
+        Such a column is never left out.
     seed
         The seed of `rng()`.
     max_rows
-        Measures that cost rows squared see a stratified sample of this size. None is exact.
+        Measures that fit a model or compare rows see a sample of this size. None is exact.
     n_jobs
         Threads for the costly computations; by default, all cores. Values do not depend on it.
     encoding
         How categories become numbers, and numbers categories.
     keep_order
-        Keep the caller's row order. By default rows are sorted by a hash of their content.
+        Keep the caller's layout, as pymfe does: its order of rows, columns and levels, and its
+        copies of rows. By default the order depends on the content alone.
 
     Examples
     --------
@@ -76,39 +106,24 @@ class Dataset:
         keep_order: bool = False,
     ) -> None:
         check_settings(seed, max_rows)
-        frame = as_frame(X)
-        if frame.size == 0:
-            raise InputError("The table is empty: {} rows and {} columns.".format(*frame.shape))
-
-        notes = []
-        target = read_target(y, task, len(frame))
-        rows = np.flatnonzero(target.observed())
-        if len(rows) == 0:
-            raise InputError("The target is missing in every row.")
-        if len(rows) < len(frame):
-            notes.append(f"Dropped {len(frame) - len(rows):,} of {len(frame):,} rows: no target.")
-            frame, target = frame.iloc[rows], target.take(rows)
-
-        table, identifiers = type_columns(frame, types or {})
+        _, table, target, rows, notes = read_labelled(X, y, task, types)
         if not table.names:
             raise InputError(
                 "Every column is text whose values are all distinct, and so an identifier. "
                 "Convert numbers to a numeric type, or declare the columns' types."
             )
-        notes += [f"Left out {name!r}: an identifier, as no value recurs." for name in identifiers]
-        if not keep_order:
-            order = canonical_order(table, target)
-            table, target, rows = table.take(order), target.take(order), rows[order]
+        content = _Content(table, target, rows, np.arange(len(table.names)), not keep_order)
         settings = _Settings(int(seed), max_rows, n_jobs, encoding or Encoding(), keep_order)
-        self._adopt(table, target, rows, settings, notes)
+        self._adopt(content if keep_order else content.in_canonical_order(), settings, notes)
 
-    def _adopt(
-        self, table: Table, target: Target, rows: Integers, settings: _Settings, notes: list[str]
-    ) -> None:
-        self.table: Table = read_only(table)
+    def _adopt(self, content: _Content, settings: _Settings, notes: list[str]) -> None:
+        table, target, rows, columns, _ = self._content = read_only(content)
+        self.table: Table = table
         """The raw columns, for measures that count cells, types or levels."""
-        self.row_numbers: Integers = read_only(rows)
+        self.row_numbers: Integers = rows
         """Where each row stood in the caller's table."""
+        self.column_numbers: Integers = columns
+        """Where each column stood, among those of the caller's that were not left out."""
         self.memo: dict[Hashable, Any] = {}
         """The results of the shared computations."""
         self.task: Task = target.task
@@ -116,14 +131,13 @@ class Dataset:
         self.n_columns: int = len(table.names)
         self.seed, self.max_rows, self.n_jobs, self.encoding, self.keep_order = settings
         self._settings = settings
-        self._target = read_only(target)
+        self._target = target
         self._notes = notes
-        self._samples: dict[int, Dataset] = {}
+        self._samples: dict[tuple[int, int], Dataset] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Views and shared results are rebuilt on demand, and can be far larger than the table.
-        parts = (self.table, self._target, self.row_numbers, self._settings, self._notes)
-        return _from_parts, parts
+        return _from_parts, (self._content, self._settings, self._notes)
 
     def __repr__(self) -> str:
         return f"<Dataset: {self.n_rows:,} rows, {self.n_columns:,} columns, {self.task}>"
@@ -146,7 +160,7 @@ class Dataset:
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        """The columns under their names, each as floats or a pandas category, with their gaps."""
+        """The columns under their names, each as floats or a pandas category, unfilled."""
         numbers = iter(self.table.numbers.T)
         categories = (
             pd.Categorical.from_codes(codes, pd.Index(levels))
@@ -161,14 +175,16 @@ class Dataset:
 
         Rows are whole: a missing number is its column's median, and "missing" is a level.
         """
-        return _usable(numeric_view(self._pooled, self.encoding, fill=True))
+        return _usable(numeric_view(self.pooled, self.encoding, fill=True, by_name=self.keep_order))
 
     @cached_property
     def numeric_observed(self) -> Matrix:
-        """`numeric` for statistics of single columns: gaps are NaN, and not a level."""
+        """`numeric` for statistics of single columns: missing cells are NaN, and not a level."""
         if not self.has_gaps:
             return self.numeric
-        return _usable(numeric_view(self._pooled, self.encoding, fill=False))
+        return _usable(
+            numeric_view(self.pooled, self.encoding, fill=False, by_name=self.keep_order)
+        )
 
     @cached_property
     def categorical(self) -> Integers:
@@ -183,58 +199,103 @@ class Dataset:
 
     @cached_property
     def categorical_observed(self) -> Integers:
-        """`categorical` for statistics of single columns: gaps are -1, and not a level."""
-        return _usable(categorical_view(self._pooled, self.encoding))
+        """`categorical` for statistics of single columns: missing cells are -1, and not a level."""
+        return _usable(categorical_view(self.pooled, self.encoding))
 
     @cached_property
     def has_gaps(self) -> bool:
         """Whether any cell is missing."""
         return bool(np.isnan(self.table.numbers).any() or (self.table.codes < 0).any())
 
+    @cached_property
+    def pooled(self) -> Table:
+        """`table`, with the rare levels pooled as they are in the views."""
+        return pool_levels(self.table, self.encoding.max_levels)
+
+    @cached_property
+    def originals(self) -> Integers:
+        """For each row, the first of its copies, or else itself. Chance repeats are no copies."""
+        if not self._content.may_have_copies:
+            return read_only(np.arange(self.n_rows))
+        groups = copy_groups(self.table, self._target.values)
+        return read_only(np.unique(groups, return_index=True)[1][groups])
+
+    @property
+    def distinct(self) -> "Dataset":
+        """The dataset without its copies of rows, any of which would predict its original."""
+        return self._distinct or self
+
     @property
     def is_sampled(self) -> bool:
-        """Whether `sample` leaves rows out."""
-        return self.max_rows is not None and self.n_rows > self.max_rows
+        """Whether `sample` leaves out rows other than copies."""
+        return self.max_rows is not None and self.distinct.n_rows > self.max_rows
 
     @property
     def sample(self) -> "Dataset":
-        """What measures that cost rows squared see: at most `max_rows` rows."""
+        """What measures that fit a model or compare rows see: `max_rows` rows of `distinct`."""
         return self.sample_of(self.max_rows or self.n_rows)
 
-    def sample_of(self, n_rows: int) -> "Dataset":
-        """At most `n_rows` rows: a seeded sample, stratified by class or by decile of the target.
+    def sample_of(self, n_rows: int, n_columns: int | None = None) -> "Dataset":
+        """At most `n_rows` rows of `distinct`, stratified by class or by decile of the target.
 
-        It is drawn once, so measures that ask for the same size share their work on it.
+        With `n_columns`, at most so many raw columns are drawn too. The draw is seeded and is made
+        once, so measures that ask for the same size share their work on it.
 
         >>> Dataset([[i] for i in range(90)], ["a", "a", "b"] * 30).sample_of(6).target.sum().item()
         2
         """
-        if n_rows >= self.n_rows:
+        if self._distinct is not None:
+            return self._distinct.sample_of(n_rows, n_columns)
+        shape = min(n_rows, self.n_rows), min(n_columns or self.n_columns, self.n_columns)
+        if shape == (self.n_rows, self.n_columns):
             return self
-        if n_rows not in self._samples:
-            self._samples[n_rows] = self.take(stratified_sample(self._target, n_rows, self.rng()))
-        return self._samples[n_rows]
+        if shape not in self._samples:
+            self._samples[shape] = self._draw(*shape)
+        return self._samples[shape]
 
     @property
     def notes(self) -> list[str]:
         """What was dropped or pooled, in sentences."""
         cap = self.encoding.max_levels
         names = np.fromiter(self.table.names, object)[self.table.is_categorical]
-        return self._notes + [
+        pooled = [
             f"Pooled the rarest of the {len(levels):,} levels of {name!r}, leaving {cap}."
             for name, levels in zip(names, self.table.levels, strict=True)
             if cap is not None and len(levels) > cap
         ]
+        copies = (
+            f"{self.n_rows - self.distinct.n_rows:,} of the {self.n_rows:,} rows are copies. "
+            "Measures that fit a model or compare rows see only the originals."
+        )
+        return self._notes + pooled + [copies] * (self._distinct is not None)
 
     def take(self, rows: Integers, encoding: Encoding | None = None) -> "Dataset":
         """The dataset of these rows, in this order; the same otherwise, but for any `encoding`."""
-        settings = self._settings._replace(encoding=encoding or self.encoding)
-        table, target = self.table.take(rows), self._target.take(rows)
-        return _from_parts(table, target, self.row_numbers[rows], settings, [])
+        content = self._content.take(rows)
+        if not self.keep_order and np.bincount(content.rows).max(initial=0) > 1:
+            content = content._replace(may_have_copies=True)
+        return _from_parts(content, self._settings._replace(encoding=encoding or self.encoding), [])
 
     @cached_property
-    def _pooled(self) -> Table:
-        return pool_levels(self.table, self.encoding.max_levels)
+    def _distinct(self) -> "Dataset | None":
+        if not self._content.may_have_copies:
+            return None
+        rows = np.flatnonzero(self.originals == np.arange(self.n_rows))
+        if len(rows) == self.n_rows:
+            return None
+        # Ordered afresh, so that copying a table's rows changes none of these measures.
+        content = self._content.take(rows)._replace(may_have_copies=False)
+        return _from_parts(content.in_canonical_order(), self._settings, [])
+
+    def _draw(self, n_rows: int, n_columns: int) -> "Dataset":
+        if n_columns < self.n_columns:
+            content = self.sample_of(n_rows)._content
+            kept = np.sort(self.rng().choice(self.n_columns, n_columns, replace=False))
+            table = select_columns(content.table, kept)
+            content = content._replace(table=table, columns=content.columns[kept])
+        else:
+            content = self._content.take(stratified_sample(self._target, n_rows, self.rng()))
+        return _from_parts(content._replace(may_have_copies=False), self._settings, [])
 
 
 def check_settings(seed: object, max_rows: object) -> None:

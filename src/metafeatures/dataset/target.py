@@ -1,12 +1,13 @@
-"""Read the target, and tell class labels from a quantity."""
+"""Find the target, match it to the rows, and type it."""
 
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.extensions import ExtensionArray
 
-from metafeatures.arrays import Integers, Mask, Vector
+from metafeatures.arrays import Integers, Mask
 from metafeatures.dataset.columns import (
     Levels,
     as_frame,
@@ -21,13 +22,11 @@ from metafeatures.limits import MAX_CLASSES
 Task: TypeAlias = Literal["classification", "regression", "unsupervised"]
 TASKS: tuple[Task, ...] = get_args(Task)
 
-FEW_LABELS = 20
-
 
 class Target(NamedTuple):
     task: Task
     values: NDArray[Any]
-    """Positions in `classes` (-1 for a gap), or floats (NaN for a gap); zeros if unsupervised."""
+    """Positions in `classes` (-1 if missing), or floats (NaN if missing); zeros if unsupervised."""
     classes: Levels = np.empty(0, object)
 
     def observed(self) -> Mask:
@@ -52,25 +51,46 @@ def split_target(X: Any, name: str) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
     return rest, rest.pop(name)
 
 
-def read_target(y: Any, task: Task | None, n_rows: int) -> Target:
-    """Type `y` for `task`, or for the task that its values suggest."""
+def aligned(y: Any, index: "pd.Index[Any]", notes: list[str]) -> "pd.Series[Any]":
+    """`y` as a column in the order of the rows: by label if it has theirs, or else by position."""
+    column = _as_column(y)
+    if len(column) != len(index):
+        raise InputError(f"X has {len(index):,} rows, but y has {len(column):,}.")
+    labels = column.index
+    if not isinstance(y, pd.Series | pd.DataFrame) or labels.equals(index):
+        return column
+    shared = labels.to_flat_index().isin(index.to_flat_index())
+    if shared.all() and labels.is_unique:
+        notes.append("Matched y to the rows by its index, which is in another order.")
+        return column.iloc[labels.get_indexer(index)]
+    positions = pd.RangeIndex(len(index))
+    if shared.any() and not (labels.equals(positions) or index.equals(positions)):
+        raise InputError(
+            "The indexes of X and y differ, and their labels do not pair the rows. "
+            "To match the rows by position, pass y.to_numpy()."
+        )
+    return column
+
+
+def type_target(column: "pd.Series[Any] | None", task: Task | None, n_rows: int) -> Target:
+    """The target for `task`. Without one, numbers are read as a quantity for the time being."""
     if task not in (None, *TASKS):
         raise unknown_name("task", task, TASKS)
-    if y is None and task not in (None, "unsupervised"):
-        raise InputError(f"The task is {task}, but there is no target.")
-    if y is None or task == "unsupervised":
+    if column is None:
+        if task not in (None, "unsupervised"):
+            raise InputError(f"The task is {task}, but there is no target.")
         return Target("unsupervised", np.zeros(n_rows))
-
-    column = _as_column(y)
-    if len(column) != n_rows:
-        raise InputError(f"X has {n_rows:,} rows, but y has {len(column):,}.")
     if task == "regression" or column_type(column) == "numeric":
         numbers = to_numbers(column) + 0.0
-        finite = np.isfinite(numbers)
-        if task == "regression" or (task is None and _is_quantity(numbers[finite])):
+        if task != "classification":
             return Target("regression", numbers)
-        if not finite.all():
+        if not (finite := np.isfinite(numbers)).all():
             column = column.where(finite)
+    return as_classes(column)
+
+
+def as_classes(column: "pd.Series[Any]") -> Target:
+    """The column as class labels."""
     codes, classes = to_codes(column)
     if len(classes) > MAX_CLASSES:
         raise InputError(
@@ -80,27 +100,22 @@ def read_target(y: Any, task: Task | None, n_rows: int) -> Target:
     return Target("classification", codes, classes)
 
 
+def read_target(y: Any, task: Task | None, n_rows: int) -> Target:
+    """Type `y` without its table. `read_labelled` replaces this."""
+    from metafeatures.dataset.labelled import read_labelled
+
+    column = None if y is None else aligned(_as_column(y).array, pd.RangeIndex(n_rows), [])
+    return type_target(column, task or read_labelled(np.zeros(n_rows), column).target.task, n_rows)
+
+
 def _as_column(y: Any) -> "pd.Series[Any]":
     if isinstance(y, pd.Series):
         return y
     if np.isscalar(y):
         raise InputError(f"y must hold a value for each row, not the single value {y!r}.")
-    if isinstance(y, np.ndarray) and y.ndim == 1:
+    if isinstance(y, np.ndarray | ExtensionArray) and y.ndim == 1:
         return pd.Series(y, name="y", copy=False)
     frame = as_frame(y)
     if frame.shape[1] != 1:
         raise InputError(f"y must be one column, but it has {frame.shape[1]}.")
     return frame.iloc[:, 0].rename("y")
-
-
-def _is_quantity(numbers: Vector) -> bool:
-    values, counts = np.unique(numbers, return_counts=True)
-    if len(values) <= 2:
-        return False
-    if (values != np.round(values)).any():
-        return True
-    if len(values) <= FEW_LABELS:
-        return len(values) > max(5, len(numbers) // 2)
-    # Many whole numbers are labels only if they number the classes off, and each one recurs.
-    numbered = values[0] in (0, 1) and values[-1] - values[0] == len(values) - 1
-    return not (numbered and counts.min() > 1)

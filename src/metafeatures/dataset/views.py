@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from metafeatures.arrays import Integers, Matrix, Vector, sorted_quantiles
-from metafeatures.dataset.columns import Levels, Table, compact
+from metafeatures.dataset.columns import Table, compact
 from metafeatures.errors import unknown_name
 from metafeatures.limits import check_shape
 
@@ -20,8 +21,8 @@ class Encoding:
 
     indicators: Indicators | None = "first-full"
     """Which 0/1 columns stand for a categorical column in the numeric view. `first-full` keeps
-    every level of the first such column, and drops the first level, as text, of each later one.
-    None leaves categorical columns out."""
+    every level of the first such column, and drops one level of each later one: the commonest
+    or, where the caller's order is kept, the first as text. None leaves categorical columns out."""
     bin_numbers: bool = True
     """Whether numeric columns join the categorical view."""
     max_levels: int | None = 100
@@ -34,6 +35,30 @@ class Encoding:
             raise unknown_name("encoding", self.indicators, get_args(Indicators))
 
 
+def select_columns(table: Table, positions: Integers, rows: Integers | None = None) -> Table:
+    """The table of these columns, and with any `rows` in a new order, copied once."""
+    is_categorical = table.is_categorical[positions]
+    places = np.argsort(table.is_categorical, kind="stable").argsort()[positions]
+    numeric, coded = places[~is_categorical], places[is_categorical] - table.numbers.shape[1]
+
+    def gather(columns: NDArray[Any], chosen: Integers) -> NDArray[Any]:
+        if rows is None:
+            return columns.T[chosen].T
+        gathered = np.empty((len(chosen), len(rows)), columns.dtype)
+        for j, column in zip(chosen.tolist(), gathered, strict=True):
+            columns[:, j].take(rows, out=column, mode="clip")
+        return gathered.T
+
+    return table._replace(
+        names=tuple(table.names[position] for position in positions.tolist()),
+        is_categorical=is_categorical,
+        numbers=gather(table.numbers, numeric),
+        codes=gather(table.codes, coded),
+        levels=tuple(table.levels[j] for j in coded.tolist()),
+        is_date=table.is_date[numeric],
+    )
+
+
 def pool_levels(table: Table, max_levels: int | None) -> Table:
     """The table with at most `max_levels` levels in each column."""
     if max_levels is None or all(len(levels) <= max_levels for levels in table.levels):
@@ -41,8 +66,7 @@ def pool_levels(table: Table, max_levels: int | None) -> Table:
     codes, pooled = table.codes.copy(order="F"), list(table.levels)
     for position, (column, levels) in enumerate(zip(codes.T, table.levels, strict=True)):
         if len(levels) > max_levels:
-            counts = np.bincount(column + 1)[1:]
-            common = np.sort(np.argsort(-counts, kind="stable")[: max_levels - 1])
+            common = np.sort(_commonest_first(column, len(levels))[: max_levels - 1])
             new_codes = np.append(np.full(len(levels), len(common)), -1)
             new_codes[common] = np.arange(len(common))
             column[:] = new_codes[column]
@@ -50,16 +74,33 @@ def pool_levels(table: Table, max_levels: int | None) -> Table:
     return table._replace(codes=codes, levels=tuple(pooled))
 
 
-def numeric_view(table: Table, encoding: Encoding, *, fill: bool) -> Matrix:
-    """Numeric columns, then indicators. Gaps are NaN, or else medians and a level of their own."""
-    view = _fill_medians(table.numbers) if fill else table.numbers
-    if encoding.indicators is not None and table.levels:
-        shown = [
-            _shown_codes(codes, levels, encoding.indicators, first=position == 0, with_gaps=fill)
-            for position, (codes, levels) in enumerate(
-                zip(table.codes.T, table.levels, strict=True)
-            )
-        ]
+def indicator_codes(
+    table: Table, encoding: Encoding, *, fill: bool, by_name: bool
+) -> list[Integers]:
+    """For each categorical column, the levels that get a 0/1 column. "Missing" is -1."""
+    if encoding.indicators is None:
+        return []
+    shown = []
+    for position, (codes, levels) in enumerate(zip(table.codes.T, table.levels, strict=True)):
+        if not by_name:
+            order = _commonest_first(codes, len(levels))
+        elif encoding.indicators == "first-full":
+            order = np.argsort([str(level) for level in levels], kind="stable")
+        else:
+            order = np.arange(len(levels))
+        if fill and codes.min() < 0:
+            order = np.append(order, -1)
+        keeps_all = encoding.indicators in ("full", "first-full" if position == 0 else "full")
+        shown.append(order if keeps_all else order[1:])
+    return shown
+
+
+def numeric_view(table: Table, encoding: Encoding, *, fill: bool, by_name: bool) -> Matrix:
+    """Numeric columns, then indicators. Missing cells are NaN, or else medians and a level."""
+    view = _scale_dates(table)
+    if fill:
+        view = _fill_medians(view)
+    if shown := indicator_codes(table, encoding, fill=fill, by_name=by_name):
         n_rows, start = view.shape
         width = start + sum(map(len, shown))
         check_shape(n_rows, width, "With a column for each level, the table")
@@ -78,7 +119,7 @@ def numeric_view(table: Table, encoding: Encoding, *, fill: bool) -> Matrix:
 
 
 def categorical_view(table: Table, encoding: Encoding) -> Integers:
-    """Categorical columns, then numeric ones in equal-frequency bins. A gap is -1."""
+    """Categorical columns, then numeric ones in equal-frequency bins. A missing cell is -1."""
     if not encoding.bin_numbers:
         return table.codes
     n_rows, n_numeric = table.numbers.shape
@@ -106,21 +147,29 @@ def _bin(column: Vector, ordered: Vector, edges: Vector) -> Integers:
 
 
 def _fill_medians(numbers: Matrix) -> Matrix:
-    gaps = np.isnan(numbers)
-    if not gaps.any():
+    missing = np.isnan(numbers)
+    if not missing.any():
         return numbers
-    counts = len(numbers) - gaps.sum(axis=0)
+    counts = len(numbers) - missing.sum(axis=0)
     medians = sorted_quantiles(np.sort(numbers, axis=0), counts, np.array([0.5]))
-    return np.asfortranarray(np.where(gaps, np.nan_to_num(medians), numbers))
+    return np.asfortranarray(np.where(missing, np.nan_to_num(medians), numbers))
 
 
-def _shown_codes(
-    codes: Integers, levels: Levels, indicators: Indicators, *, first: bool, with_gaps: bool
-) -> Integers:
-    shown = np.arange(len(levels))
-    if indicators == "first-full":
-        shown = np.argsort([str(level) for level in levels], kind="stable")
-    if with_gaps and codes.min() < 0:
-        shown = np.append(shown, -1)
-    keeps_all = indicators == "full" or (indicators == "first-full" and first)
-    return shown if keeps_all else shown[1:]
+def _scale_dates(table: Table) -> Matrix:
+    """Dates run from 0 to the narrowest range of another column, so that they swamp none."""
+    if not table.is_date.any():
+        return table.numbers
+    least = np.fmin.reduce(table.numbers)
+    spans = np.fmax.reduce(table.numbers) - least
+    narrowest = spans[~table.is_date & (spans > 0)].min(initial=1)
+    numbers = table.numbers.copy(order="F")
+    for j in np.flatnonzero(table.is_date):
+        numbers[:, j] = (numbers[:, j] - least[j]) / (spans[j] or 1) * narrowest
+    return numbers
+
+
+def _commonest_first(codes: Integers, n_levels: int) -> Integers:
+    """The levels by falling count, and then by first row, so that their names do not matter."""
+    first_rows = np.full(n_levels + 1, len(codes))
+    np.minimum.at(first_rows, codes, np.arange(len(codes)))
+    return np.lexsort((first_rows[:-1], -np.bincount(codes + 1, minlength=n_levels + 1)[1:]))

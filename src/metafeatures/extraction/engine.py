@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from metafeatures.catalogue import Contribution
 from metafeatures.dataset import Dataset
@@ -39,12 +40,15 @@ class Results:
             self.set_undefined([name], f"the definition gives {cause} here")
 
 
-def run_plan(plan: Plan, data: Dataset) -> Results:
-    """Run each step. A measure that crashes raises `MeasureError`."""
+def run_plan(plan: Plan, data: Dataset, *, labelled: bool = True) -> Results:
+    """Run each step. A measure that crashes raises `MeasureError`.
+
+    Whole vectors come in the caller's order and under its names, if `labelled`.
+    """
     results = Results()
     with one_blas_thread(), np.errstate(all="ignore"):
         for step in plan.steps.values():
-            _run_step(step, data, results)
+            _run_step(step, data, results, labelled)
     add_ranks(plan, results)
     return results
 
@@ -56,10 +60,10 @@ def add_ranks(plan: Plan, results: Results) -> None:
             _rank(name, results)
 
 
-def _run_step(step: Step, data: Dataset, results: Results) -> None:
+def _run_step(step: Step, data: Dataset, results: Results, labelled: bool) -> None:
     measure = step.measure
-    # Summaries add up the elements in canonical order, so row order cannot move the last bit.
-    function = measure.compute if step.reductions else measure
+    # Summaries add up the elements in canonical order, so the layout cannot move the last bit.
+    function = measure.labelled if labelled and step.is_whole_vector else measure.compute
     started = time.perf_counter()
     try:
         value = _call(measure, function, data, step.arguments, int(measure.is_vector))
@@ -111,7 +115,8 @@ def _call(
         promised = "a 1-D array" if owner.is_vector else "a number"
         found = "None" if returned is None else f"shape {value.shape}"
         raise MeasureError(f"{owner.name} is annotated to return {promised}, but gave {found}.")
-    return value
+    is_labelled = isinstance(returned, pd.Series) and function == getattr(owner, "labelled", None)
+    return pd.Series(value, returned.index) if is_labelled else value
 
 
 def _rank(name: str, results: Results) -> None:

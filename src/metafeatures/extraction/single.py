@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from metafeatures.catalogue import Cost
-from metafeatures.dataset import DEFAULT_MAX_ROWS, ColumnType, Dataset, Task, split_target
+from metafeatures.dataset import DEFAULT_MAX_ROWS, ColumnType, Dataset, Task
 from metafeatures.errors import InputError
 from metafeatures.extraction.engine import Results, run_plan
 from metafeatures.extraction.plan import Hyperparameters, Measures, Plan, Summaries, make_plan
@@ -41,7 +41,7 @@ def extract(
         `cor.mean`, or your own `@measure` function.
     summaries
         What reduces a vector: `curated`, `all`, names, or your own `@summary` functions. With
-        None, vectors are returned whole.
+        None, vectors are returned whole, and those of columns as Series under the columns' names.
     params, summary_params
         Hyperparameters, by measure, group or summary: `{"landmarking": {"num_cv_folds": 5}}`.
     max_cost
@@ -86,10 +86,8 @@ def output_names(
 
 
 def as_dataset(X: Any, y: Any = None, **settings: Any) -> Dataset:
-    """`X` itself if it is a `Dataset`; otherwise a new one, where `y` may name a column."""
+    """`X` itself if it is a `Dataset`; otherwise a new one."""
     if not isinstance(X, Dataset):
-        if isinstance(y, str):
-            X, y = split_target(X, y)
         return Dataset(X, y, **settings)
     defaults = Dataset.__init__.__kwdefaults__ or {}
     given = [name for name, value in settings.items() if value != defaults.get(name)]
@@ -109,7 +107,8 @@ def extract_planned(plan: Plan, data: Dataset, *, timed: bool = False) -> "pd.Se
 
 def describe(data: Dataset) -> dict[str, Any]:
     """How the table was understood, in values that JSON can hold."""
-    kinds = list(zip(map(str, data.table.names), data.table.is_categorical.tolist(), strict=True))
+    order = data.column_numbers.argsort().tolist()
+    kinds = [(str(data.table.names[j]), data.table.is_categorical[j]) for j in order]
     return {
         "rows": data.n_rows,
         "sample_rows": data.max_rows if data.is_sampled else data.n_rows,
@@ -140,7 +139,7 @@ def _sampling_notes(plan: Plan, table: dict[str, Any]) -> list[str]:
     names = [
         name
         for name, (measure, _, _) in plan.steps.items()
-        if measure.cost == "quadratic" and table["task"] in measure.tasks
+        if measure.cost != "linear" and table["task"] in measure.tasks
     ]
     sample = "a stratified sample of {sample_rows:,} of the {rows:,} rows".format(**table)
     return [f"Used {sample} for: {', '.join(names)}."] if names else []

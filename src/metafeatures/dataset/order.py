@@ -1,0 +1,153 @@
+"""Put a table's rows and columns in an order that depends on its content alone.
+
+Each cell gets a mark that is the same in any units. Columns are told apart by their marks, and
+then by the rows that those marks share, as in the colour refinement of a graph. Rows are sorted
+by a weighted sum of their marks. No step hashes a number, so rounding moves neither order.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from metafeatures.arrays import Integers, Mask, Matrix, Vector
+from metafeatures.dataset.columns import Table
+from metafeatures.dataset.target import Target
+
+TOLERANCE = 1e-6
+"""Signatures that are closer than this differ only by rounding."""
+MISSING_MARK = -0.7390851332
+MAX_ROUNDS = 64
+SHUFFLE_SEED = 2_718_281_828
+CELLS_PER_BLOCK = 1 << 16
+
+
+class Order(NamedTuple):
+    rows: Integers
+    columns: Integers
+    has_repeats: bool
+    """Whether some rows may be equal."""
+
+
+class _Marks(NamedTuple):
+    columns: Matrix
+    """A row for each column: the numeric ones, then the categorical ones."""
+    target: Vector
+    units: Matrix
+    """Each column's least value and range, which settle only what nothing else can."""
+
+
+def canonical_order(table: Table, target: Target) -> Order:
+    """The same rows and columns come first, whatever their order, names, units and origins."""
+    marks = _mark(table, target)
+    ranked = _rank_columns(marks, np.sort(table.is_categorical))
+    scores = _row_scores(marks, ranked)
+    del marks
+    positions = np.argsort(table.is_categorical, kind="stable")
+    cells = [*table.numbers.T, *table.codes.T]
+    rows, has_repeats = _sort_rows(scores, [*(cells[j] for j in ranked), target.values])
+    # The legacy generator's stream is frozen, so this shuffle is the same in every NumPy.
+    shuffle = np.random.RandomState(SHUFFLE_SEED).permutation(len(rows))
+    return Order(rows[shuffle], positions[ranked], has_repeats)
+
+
+def _mark(table: Table, target: Target) -> _Marks:
+    n_rows, n_numeric = table.numbers.shape
+    marks, units = np.empty((len(table.names) + 1, n_rows)), np.zeros((2, len(table.names)))
+    units[:, :n_numeric] = _scale(table.numbers.T, marks[:n_numeric])
+    coded = list(table.codes.T)
+    if target.task == "classification":
+        coded.append(target.values)
+    else:
+        _scale(target.values[None], marks[-1:])
+
+    # A level's name is no part of the content: it is known by its count and by its rows.
+    counts = [np.bincount(codes + 1) for codes in coded]
+    level_marks = marks[n_numeric : n_numeric + len(coded)]
+    for mark, codes, count in zip(level_marks, coded, counts, strict=True):
+        mark[:] = (count / n_rows)[codes + 1]
+    probe = _probe(marks[:-1].sum(axis=0) + np.e * marks[-1], 0) if coded else np.empty(0)
+    for mark, codes, count in zip(level_marks, coded, counts, strict=True):
+        colours = _split(count[1:], np.bincount(codes + 1, probe)[1:])
+        places = colours.argsort(kind="stable").argsort()
+        mark[:] = np.append(np.sqrt(places / max(1, len(places))), MISSING_MARK)[codes]
+    return _Marks(marks[:-1], marks[-1], units)
+
+
+def _scale(columns: Matrix, out: Matrix) -> tuple[Vector, Vector]:
+    """Write each column, run from 0 to 1, into `out`. Halves keep the range from overflowing."""
+    least = np.fmin.reduce(columns, axis=1) / 2
+    spans = np.fmax.reduce(columns, axis=1) / 2 - least
+    np.multiply(columns, 0.5, out=out)
+    out -= least[:, None]
+    out /= np.where(spans > 0, spans, 1)[:, None]
+    np.copyto(out, MISSING_MARK, where=np.isnan(out))
+    return np.nan_to_num(least), np.nan_to_num(spans)
+
+
+def _rank_columns(marks: _Marks, is_categorical: Mask) -> Integers:
+    n_columns, n_rows = marks.columns.shape
+    colours = _split(is_categorical, marks.columns.mean(axis=1))
+    duplicates = None
+    for round_number in range(1, MAX_ROUNDS):
+        if colours.max() == n_columns - 1:
+            break
+        scores = _weights(n_columns)[colours] @ marks.columns + np.e * marks.target
+        finer = _split(colours, marks.columns @ _probe(scores, round_number) / np.sqrt(n_rows))
+        if finer.max() == colours.max():
+            # What is left is duplicates, whose order is no matter, and columns that a symmetry of
+            # the table swaps, as in a factorial design. Any one of those may be put first.
+            if duplicates is None:
+                duplicates = marks.columns @ _weights(n_rows) / np.sqrt(n_rows)
+            kinds = _split(colours, duplicates)
+            kinds_in_colour = np.bincount(colours[np.unique(kinds, return_index=True)[1]])
+            ranked = np.lexsort((*marks.units, colours))
+            symmetric = ranked[kinds_in_colour[colours[ranked]] > 1]
+            if not len(symmetric):
+                break
+            finer = _split(colours, (kinds != kinds[symmetric[0]]).astype(float))
+        colours = finer
+    return np.lexsort((*marks.units, colours))
+
+
+def _split(colours: Integers | Mask, signatures: Vector) -> Integers:
+    """Number from 0 the groups that agree in colour and, but for rounding, in signature."""
+    order = np.lexsort((signatures, colours))
+    colours, signatures = colours[order], signatures[order]
+    is_new = np.zeros(len(order), bool)
+    is_new[1:] = (colours[1:] != colours[:-1]) | (signatures[1:] - signatures[:-1] > TOLERANCE)
+    finer = np.empty_like(order)
+    finer[order] = is_new.cumsum()
+    return finer
+
+
+def _probe(scores: Vector, round_number: int) -> Vector:
+    """A weight for each row: erratic enough to tell rows apart, yet smooth under rounding."""
+    return np.sin((3 + np.sqrt(round_number)) * scores + 1)
+
+
+def _weights(size: int) -> Vector:
+    """Fixed numbers from 0.5 to 1.5, of which no two sums are alike."""
+    return np.random.RandomState(SHUFFLE_SEED).uniform(0.5, 1.5, size)
+
+
+def _row_scores(marks: _Marks, ranked: Integers) -> Vector:
+    """Added column by column, as a matrix product rounds a row by where it stands."""
+    scores, weights = np.e * marks.target, _weights(len(ranked))
+    step = max(1, CELLS_PER_BLOCK // len(scores))
+    for start in range(0, len(ranked), step):
+        block = marks.columns[ranked[start : start + step]]
+        block *= weights[start : start + step, None]
+        scores += block.sum(axis=0)
+    return scores
+
+
+def _sort_rows(scores: Vector, columns: list[Vector | Integers]) -> tuple[Integers, bool]:
+    """Rows by score, and by their cells where an extreme value has drowned the differences."""
+    rows = scores.argsort()
+    ordered = scores[rows]
+    tied = np.flatnonzero(ordered[1:] == ordered[:-1])
+    if not len(tied):
+        return rows, False
+    before, after = rows[tied], rows[tied + 1]
+    unequal = [c for c in columns if not np.array_equal(c[before], c[after], equal_nan=True)]
+    return (np.lexsort((*unequal, scores)) if unequal else rows), True
