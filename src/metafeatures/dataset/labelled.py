@@ -64,7 +64,7 @@ def read_labelled(
     notes += [f"Left out {name!r}: an identifier, as no value recurs." for name in identifiers]
     leaks = find_leaks(table, target, getattr(y, "name", None), types or {})
     left_out = [leak.position for leak in leaks if leak.is_certain]
-    if len(left_out) < len(table.names):  # A lone column is what the caller wants described.
+    if len(table.names) > max(1, len(left_out)):  # A lone column is there to be described.
         for position, reason, is_certain in leaks:
             name = table.names[position]
             doubt = f"Kept {name!r}, though {reason}. Drop it if it is no true predictor."
@@ -72,9 +72,9 @@ def read_labelled(
         if left_out:
             frame = _emptied(frame, [table.names[position] for position in left_out])
             table = select_columns(table, np.delete(np.arange(len(table.names)), left_out))
-    if column is not None and task is None and target.task == "regression":
-        if not is_quantity(target.values, table):
-            target = as_classes(column.iloc[rows])
+    is_open = task is None and target.task == "regression"
+    if column is not None and is_open and not is_quantity(target.values, table):
+        target = as_classes(column.iloc[rows])
     return Labelled(frame, table, target, rows, notes)
 
 

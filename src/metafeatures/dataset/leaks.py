@@ -47,9 +47,9 @@ def _row_numbers(table: Table) -> Iterator[Leak]:
         column, name = table.numbers[:, j], table.names[positions[j]]
         is_named = isinstance(name, str) and IDENTIFIER_NAME.fullmatch(_words(name)) is not None
         counts_rows = column.min() in (0, 1) and np.ptp(column) == n_rows - 1
-        if (is_named or counts_rows) and (column == np.round(column)).all():
-            if np.diff(np.sort(column)).all():
-                yield Leak(int(positions[j]), "it numbers the rows", is_named)
+        is_whole = (column == np.round(column)).all()
+        if (is_named or counts_rows) and is_whole and np.diff(np.sort(column)).all():
+            yield Leak(int(positions[j]), "it numbers the rows", is_named)
 
 
 def _words(name: str) -> str:
