@@ -175,15 +175,15 @@ class Dataset:
 
         Rows are whole: a missing number is its column's median, and "missing" is a level.
         """
-        return _usable(numeric_view(self.pooled, self.encoding, fill=True, by_name=self.keep_order))
+        return _usable(numeric_view(self.pooled, self.encoding, fill=True, as_pymfe=self.keep_order))
 
     @cached_property
     def numeric_observed(self) -> Matrix:
         """`numeric` for statistics of single columns: missing cells are NaN, and not a level."""
-        if not self.has_gaps:
+        if not self.has_missing:
             return self.numeric
         return _usable(
-            numeric_view(self.pooled, self.encoding, fill=False, by_name=self.keep_order)
+            numeric_view(self.pooled, self.encoding, fill=False, as_pymfe=self.keep_order)
         )
 
     @cached_property
@@ -193,17 +193,17 @@ class Dataset:
         Every code up to a column's largest occurs. "Missing" is its last level.
         """
         codes = self.categorical_observed
-        if not self.has_gaps:
+        if not self.has_missing:
             return codes
         return _usable(np.asfortranarray(np.where(codes < 0, codes.max(axis=0) + 1, codes)))
 
     @cached_property
     def categorical_observed(self) -> Integers:
         """`categorical` for statistics of single columns: missing cells are -1, and not a level."""
-        return _usable(categorical_view(self.pooled, self.encoding))
+        return _usable(categorical_view(self.pooled, self.encoding, as_pymfe=self.keep_order))
 
     @cached_property
-    def has_gaps(self) -> bool:
+    def has_missing(self) -> bool:
         """Whether any cell is missing."""
         return bool(np.isnan(self.table.numbers).any() or (self.table.codes < 0).any())
 

@@ -61,6 +61,7 @@ def read_labelled(
         frame, target = frame.iloc[rows], target.take(rows)
 
     table, identifiers = type_columns(frame, types or {})
+    notes += table.notes
     notes += [f"Left out {name!r}: an identifier, as no value recurs." for name in identifiers]
     leaks = find_leaks(table, target, getattr(y, "name", None), types or {})
     left_out = [leak.position for leak in leaks if leak.is_certain]

@@ -69,7 +69,7 @@ def _columns(data: Dataset, view: str, fill: bool) -> Named:
         return coded
     if view == "categorical":
         return coded + numbers * data.encoding.bin_numbers
-    shown = indicator_codes(table, data.encoding, fill=fill, by_name=data.keep_order)
+    shown = indicator_codes(table, data.encoding, fill=fill, as_pymfe=data.keep_order)
     return numbers + [
         ((1, key[1], code < 0, code), f"{name}={levels[code] if code >= 0 else '(missing)'}")
         for (key, name), levels, codes in zip(coded, table.levels, shown, strict=False)

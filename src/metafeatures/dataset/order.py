@@ -15,6 +15,7 @@ from metafeatures.dataset.target import Target
 
 TOLERANCE = 1e-6
 """Signatures that are closer than this differ only by rounding."""
+CRUSHED = 1e-4
 MISSING_MARK = -0.7390851332
 MAX_ROUNDS = 64
 SHUFFLE_SEED = 2_718_281_828
@@ -39,7 +40,7 @@ class _Marks(NamedTuple):
 def canonical_order(table: Table, target: Target) -> Order:
     """The same rows and columns come first, whatever their order, names, units and origins."""
     marks = _mark(table, target)
-    ranked = _rank_columns(marks, np.sort(table.is_categorical))
+    ranked = _rank_columns(marks, table)
     scores = _row_scores(marks, ranked)
     del marks
     positions = np.argsort(table.is_categorical, kind="stable")
@@ -84,9 +85,9 @@ def _scale(columns: Matrix, out: Matrix) -> tuple[Vector, Vector]:
     return np.nan_to_num(least), np.nan_to_num(spans)
 
 
-def _rank_columns(marks: _Marks, is_categorical: Mask) -> Integers:
+def _rank_columns(marks: _Marks, table: Table) -> Integers:
     n_columns, n_rows = marks.columns.shape
-    colours = _split(is_categorical, marks.columns.mean(axis=1))
+    colours = _split(np.sort(table.is_categorical), marks.columns.mean(axis=1))
     duplicates = None
     for round_number in range(1, MAX_ROUNDS):
         if colours.max() == n_columns - 1:
@@ -94,10 +95,13 @@ def _rank_columns(marks: _Marks, is_categorical: Mask) -> Integers:
         scores = _weights(n_columns)[colours] @ marks.columns + np.e * marks.target
         finer = _split(colours, marks.columns @ _probe(scores, round_number) / np.sqrt(n_rows))
         if finer.max() == colours.max():
+            if duplicates is None:
+                was_crushed = _spread_out(marks, table.numbers, np.bincount(colours)[colours] > 1)
+                duplicates = marks.columns @ _weights(n_rows) / np.sqrt(n_rows)
+                if was_crushed:
+                    continue
             # What is left is duplicates, whose order is no matter, and columns that a symmetry of
             # the table swaps, as in a factorial design. Any one of those may be put first.
-            if duplicates is None:
-                duplicates = marks.columns @ _weights(n_rows) / np.sqrt(n_rows)
             kinds = _split(colours, duplicates)
             kinds_in_colour = np.bincount(colours[np.unique(kinds, return_index=True)[1]])
             ranked = np.lexsort((*marks.units, colours))
@@ -107,6 +111,18 @@ def _rank_columns(marks: _Marks, is_categorical: Mask) -> Integers:
             finer = _split(colours, (kinds != kinds[symmetric[0]]).astype(float))
         colours = finer
     return np.lexsort((*marks.units, colours))
+
+
+def _spread_out(marks: _Marks, numbers: Matrix, tied: Mask) -> bool:
+    """Mark by rank the tied columns whose values an extreme one crushes together, if any."""
+    found = False
+    for j in np.flatnonzero(tied[: numbers.shape[1]]):
+        known = ~np.isnan(numbers[:, j])
+        values, ranks = np.unique(numbers[known, j], return_inverse=True)
+        quarter = len(values) // 4
+        if quarter and values[-1 - quarter] - values[quarter] < CRUSHED * marks.units[1, j]:
+            marks.columns[j, known], found = ranks / len(values), True
+    return found
 
 
 def _split(colours: Integers | Mask, signatures: Vector) -> Integers:

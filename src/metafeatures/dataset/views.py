@@ -75,14 +75,14 @@ def pool_levels(table: Table, max_levels: int | None) -> Table:
 
 
 def indicator_codes(
-    table: Table, encoding: Encoding, *, fill: bool, by_name: bool
+    table: Table, encoding: Encoding, *, fill: bool, as_pymfe: bool
 ) -> list[Integers]:
     """For each categorical column, the levels that get a 0/1 column. "Missing" is -1."""
     if encoding.indicators is None:
         return []
     shown = []
     for position, (codes, levels) in enumerate(zip(table.codes.T, table.levels, strict=True)):
-        if not by_name:
+        if not as_pymfe:
             order = _commonest_first(codes, len(levels))
         elif encoding.indicators == "first-full":
             order = np.argsort([str(level) for level in levels], kind="stable")
@@ -95,12 +95,12 @@ def indicator_codes(
     return shown
 
 
-def numeric_view(table: Table, encoding: Encoding, *, fill: bool, by_name: bool) -> Matrix:
+def numeric_view(table: Table, encoding: Encoding, *, fill: bool, as_pymfe: bool) -> Matrix:
     """Numeric columns, then indicators. Missing cells are NaN, or else medians and a level."""
     view = _scale_dates(table)
     if fill:
         view = _fill_medians(view)
-    if shown := indicator_codes(table, encoding, fill=fill, by_name=by_name):
+    if shown := indicator_codes(table, encoding, fill=fill, as_pymfe=as_pymfe):
         n_rows, start = view.shape
         width = start + sum(map(len, shown))
         check_shape(n_rows, width, "With a column for each level, the table")
@@ -118,7 +118,7 @@ def numeric_view(table: Table, encoding: Encoding, *, fill: bool, by_name: bool)
     return np.asfortranarray(encoding.rescale(view), dtype=np.float64)
 
 
-def categorical_view(table: Table, encoding: Encoding) -> Integers:
+def categorical_view(table: Table, encoding: Encoding, *, as_pymfe: bool) -> Integers:
     """Categorical columns, then numeric ones in equal-frequency bins. A missing cell is -1."""
     if not encoding.bin_numbers:
         return table.codes
@@ -126,7 +126,11 @@ def categorical_view(table: Table, encoding: Encoding) -> Integers:
     n_bins = int(n_rows ** (1 / 3))
     ordered = np.sort(table.numbers, axis=0)
     counts = n_rows - np.isnan(ordered).sum(axis=0)
-    edges = sorted_quantiles(ordered, counts, np.linspace(0, 1, n_bins + 1)[1:])
+    if as_pymfe:
+        edges = sorted_quantiles(ordered, counts, np.linspace(0, 1, n_bins + 1)[1:])
+    else:  # The cells just below those quantiles, since interpolation rounds by the units.
+        places = np.arange(1, n_bins + 1)[:, None] * np.maximum(counts - 1, 0) // n_bins
+        edges = np.take_along_axis(ordered, places, axis=0)
     columns = np.empty((len(table.levels) + n_numeric, n_rows), np.int32)
     columns[: len(table.levels)] = table.codes.T
     for j, codes in enumerate(columns[len(table.levels) :]):

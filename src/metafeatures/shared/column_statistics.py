@@ -78,7 +78,7 @@ def distinct_counts(data: Dataset) -> Vector:
 @shared
 def missing_counts(data: Dataset) -> MissingCounts:
     """The number of missing cells in each raw column (`by_column`) and in each row (`by_row`)."""
-    if not data.has_gaps:
+    if not data.has_missing:
         return MissingCounts(np.zeros(data.n_columns), np.zeros(data.n_rows))
     numbers, codes = np.isnan(data.table.numbers), data.table.codes < 0
     by_column = _in_table_order(data, numbers.sum(axis=0), codes.sum(axis=0))
