@@ -89,6 +89,8 @@ def test_rows_and_columns_can_be_traced_to_the_callers():
     X = np.random.default_rng(0).normal(size=(30, 6))
     data = Dataset(X)
     for each in (data, data.sample_of(10, 3)):
-        np.testing.assert_array_equal(each.numeric, X[np.ix_(each.row_numbers, each.column_numbers)])
+        np.testing.assert_array_equal(
+            each.numeric, X[np.ix_(each.row_numbers, each.column_numbers)]
+        )
     assert data.sample_of(10, 3).numeric.shape == (10, 3)
     assert data.sample_of(10, 3) is data.sample_of(10, 3)

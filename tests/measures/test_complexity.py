@@ -98,7 +98,7 @@ def test_n1_matches_kruskal_with_ties_in_row_order(table):
 
 
 def test_repeated_rows_are_linked():
-    data = Dataset([[0]] * 4 + [[1]] * 4, list("aaaabbbb"))
+    data = Dataset([[0]] * 4 + [[1]] * 4, list("aaaabbbb"), keep_order=True)
     assert value("n1", data) == 0.25
     assert value("density", data, radius_frac=3) == 1 - 12 / 28
 
@@ -212,7 +212,7 @@ def test_f1v_matches_the_pseudo_inverse(kind):
 
 def test_f1v_of_iris_in_any_units():
     X, y = load_iris(return_X_y=True)
-    found = value("f1v", Dataset(X * [1e9, 1e-9, 1, 1], y))
+    found = value("f1v", Dataset(X * [1e9, 1e-9, 1, 1], y, keep_order=True))
     assert found == pytest.approx([0.009594, 0.005097, 0.065708], abs=1e-6)
 
 

@@ -30,7 +30,7 @@ def test_sums_match_the_full_matrix(metric, alpha, minimum):
 
 
 def test_a_row_with_no_weight_around_it_is_nan():
-    found = load_measure("wg_dist")(Dataset([[0], [0], [1]]))
+    found = load_measure("wg_dist")(Dataset([[0], [0], [1]], keep_order=True))
     np.testing.assert_array_equal(found, [0, 0, np.nan])
 
 
@@ -38,7 +38,7 @@ def test_a_row_with_no_weight_around_it_is_nan():
 def test_distance_measures_ignore_the_target(name):
     X = np.random.default_rng(0).normal(size=(30, 3))
     expected = load_measure(name)(Dataset(X))
-    for y in (X[:, 0], X[:, 0] > 0):
+    for y in (X[:, 0] ** 3, X[:, 0] > 0):
         np.testing.assert_allclose(load_measure(name)(Dataset(X, y)), expected)
 
 

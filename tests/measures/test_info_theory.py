@@ -55,13 +55,15 @@ def test_padding_does_not_pass_for_information(name):
 def test_padding_does_not_swamp_a_nearly_constant_column():
     y = pd.Series(np.arange(20_000) % 200)
     column = pd.Series(np.arange(20_000) == 0)
-    assert compute("class_conc", column, y) == pytest.approx([tau(column * 1, y)], rel=1e-4)
+    assert compute("class_conc", column, y.astype("category")) == pytest.approx(
+        [tau(column * 1, y)], rel=1e-4
+    )
 
 
 def test_attr_conc_draws_its_columns_by_the_seed():
     table = pd.DataFrame(np.random.default_rng(0).choice(list("xyz"), (50, 5)))
     a, b = (table[j] for j in np.random.RandomState(7).choice(5, 2, replace=False))
-    found = load_measure("attr_conc")(Dataset(table, seed=7), max_attr_num=2)
+    found = load_measure("attr_conc")(Dataset(table, seed=7, keep_order=True), max_attr_num=2)
     np.testing.assert_allclose(found, [tau(a, b), tau(b, a)], atol=1e-6)
 
 

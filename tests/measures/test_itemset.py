@@ -20,8 +20,10 @@ def test_items_with_gaps_agree_with_brute_force():
         both = table[[first, second]].dropna()
         for a, b in product("abcd"[:first], "abcd"[:second]):
             pairs.append(((both[first] == a) ^ (both[second] == b)).mean())
-    np.testing.assert_allclose(one_itemset(Dataset(table)), np.concatenate(singles))
-    np.testing.assert_allclose(two_itemset(Dataset(table)), pairs)
+    np.testing.assert_allclose(
+        one_itemset(Dataset(table, keep_order=True)), np.concatenate(singles)
+    )
+    np.testing.assert_allclose(two_itemset(Dataset(table, keep_order=True)), pairs)
 
 
 def test_a_wide_table_gives_a_sample_of_its_pairs():

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from metafeatures.arrays import Integers, Matrix, read_only
+from metafeatures.arrays import Integers, Mask, Matrix, read_only
 from metafeatures.dataset.columns import ColumnType, Levels, Table
 from metafeatures.dataset.copies import copy_groups
 from metafeatures.dataset.labelled import read_labelled
@@ -19,6 +19,7 @@ from metafeatures.dataset.target import Target, Task
 from metafeatures.dataset.views import (
     Encoding,
     categorical_view,
+    indicator_codes,
     numeric_view,
     pool_levels,
     select_columns,
@@ -129,6 +130,10 @@ class Dataset:
         self.task: Task = target.task
         self.n_rows: int = len(rows)
         self.n_columns: int = len(table.names)
+        self.is_categorical: Mask = table.is_categorical
+        """For each raw column, whether it holds levels."""
+        self.sparse: Any = None
+        """The cells of a sparse table, by column; None for any other."""
         self.seed, self.max_rows, self.n_jobs, self.encoding, self.keep_order = settings
         self._settings = settings
         self._target = target
@@ -175,7 +180,17 @@ class Dataset:
 
         Rows are whole: a missing number is its column's median, and "missing" is a level.
         """
-        return _usable(numeric_view(self.pooled, self.encoding, fill=True, as_pymfe=self.keep_order))
+        return _usable(
+            numeric_view(self.pooled, self.encoding, fill=True, as_pymfe=self.keep_order)
+        )
+
+    @cached_property
+    def numeric_width(self) -> int:
+        """The number of columns of `numeric`, without building it."""
+        shown = indicator_codes(self.pooled, self.encoding, fill=True, as_pymfe=self.keep_order)
+        if width := self.n_columns - len(self.table.levels) + sum(map(len, shown)):
+            return width
+        raise Undefined("no column is left after encoding")
 
     @cached_property
     def numeric_observed(self) -> Matrix:

@@ -134,17 +134,24 @@ def categorical_view(table: Table, encoding: Encoding, *, as_pymfe: bool) -> Int
     columns = np.empty((len(table.levels) + n_numeric, n_rows), np.int32)
     columns[: len(table.levels)] = table.codes.T
     for j, codes in enumerate(columns[len(table.levels) :]):
-        codes[:] = _bin(table.numbers[:, j], ordered[: counts[j], j], edges[:, j])
+        known = ordered[: counts[j], j]
+        # So that 0.1 + 0.2 shares a bin with 0.3, as it would in other units.
+        spread = (
+            0
+            if as_pymfe or not len(known)
+            else known[-1 - len(known) // 10] - known[len(known) // 10]
+        )
+        codes[:] = _bin(table.numbers[:, j], known, edges[:, j], 1e-12 * spread)
     return columns.T
 
 
-def _bin(column: Vector, ordered: Vector, edges: Vector) -> Integers:
+def _bin(column: Vector, ordered: Vector, edges: Vector, slack: float) -> Integers:
     n_bins = len(edges)
     if n_bins > 1 and edges[0] == edges[-1]:
         # The maximum fills every quantile, and one bin would hide all the other values.
         values = np.unique(ordered)
         edges = values if len(values) <= n_bins else values[-2:]
-    codes = np.searchsorted(edges, column)
+    codes = np.searchsorted(edges + slack, column)
     if len(ordered) < len(column):
         codes[np.isnan(column)] = -1
     return compact(codes, n_bins)[0]
