@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_digits, load_iris, load_wine
 
-from metafeatures import Dataset, InputError
+from metafeatures import MFE, Dataset, InputError
 from metafeatures.dataset import read_labelled
 
 PRICES = np.array([99, 149, 199, 249, 299, 399, 499, 599, 799, 999, 1299, 1999])
@@ -128,3 +128,11 @@ def test_counts_and_measurements_are_no_row_numbers(iris):
     data = Dataset(X.assign(day=X.index, year=X.index + 1870, store_id=X.index % 7), y)
     assert data.n_columns == 7
     assert data.notes[0].startswith("Kept 'day', though it numbers the rows.")
+
+
+def test_mfe_matches_a_series_by_its_index_and_a_list_by_position(iris):
+    X, y = iris
+    X = X.sample(frac=1, random_state=0)
+    for target in (y, y[X.index].tolist()):
+        _, (score,) = MFE(features="best_node", summary="mean").fit(X, target).extract()
+        assert score == pytest.approx(2 / 3)

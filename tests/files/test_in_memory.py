@@ -53,7 +53,7 @@ def test_target_by_name(table):
 @pytest.mark.parametrize("name", ["label", "flag", "real", "count"])
 def test_target_as_a_column(table, name):
     frame = pd.DataFrame(COLUMNS)
-    assert_same(Dataset(table, table[name]), Dataset(frame, frame[name]))
+    assert_same(Dataset(table.drop([name]), table[name]), Dataset(*split_target(frame, name)))
 
 
 @pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.csc_array, sparse.coo_array])

@@ -53,7 +53,7 @@ def split_target(X: Any, name: str) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
 
 def aligned(y: Any, index: "pd.Index[Any]", notes: list[str]) -> "pd.Series[Any]":
     """`y` as a column in the order of the rows: by label if it has theirs, or else by position."""
-    column = _as_column(y)
+    column = as_column(y)
     if len(column) != len(index):
         raise InputError(f"X has {len(index):,} rows, but y has {len(column):,}.")
     labels = column.index
@@ -104,11 +104,12 @@ def read_target(y: Any, task: Task | None, n_rows: int) -> Target:
     """Type `y` without its table. `read_labelled` replaces this."""
     from metafeatures.dataset.labelled import read_labelled
 
-    column = None if y is None else aligned(_as_column(y).array, pd.RangeIndex(n_rows), [])
+    column = None if y is None else aligned(as_column(y).array, pd.RangeIndex(n_rows), [])
     return type_target(column, task or read_labelled(np.zeros(n_rows), column).target.task, n_rows)
 
 
-def _as_column(y: Any) -> "pd.Series[Any]":
+def as_column(y: Any) -> "pd.Series[Any]":
+    """`y` as a Series, which keeps any index that it has."""
     if isinstance(y, pd.Series):
         return y
     if np.isscalar(y):

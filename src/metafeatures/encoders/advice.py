@@ -66,7 +66,8 @@ def advise(
     columns = pd.DataFrame(picks.values(), pd.Index(picks, name="column"), ["encoder", "why"])
     columns.insert(0, "levels", [len(each) for each in data.table.levels])
     notes = _caveats(data, learner, family) if free else []
-    advice = Advice(columns, family, rules, _encoder(data, columns), notes)
+    as_given = columns.iloc[data.column_numbers[data.is_categorical].argsort()]
+    advice = Advice(as_given, family, rules, _encoder(data, columns), notes)
     return _tried(advice, data, free, learner, metric) if try_top and free else advice
 
 
@@ -96,7 +97,7 @@ def _for_task(encoder: str, data: Dataset) -> str:
 
 
 def _encoder(data: Dataset, columns: pd.DataFrame) -> ColumnEncoders:
-    orders = dict(zip(columns.index, map(level_labels, data.table.levels), strict=True))
+    orders = dict(zip(categorical_names(data), map(level_labels, data.table.levels), strict=True))
     return ColumnEncoders(dict(columns["encoder"]), orders, data.task, data.seed)
 
 

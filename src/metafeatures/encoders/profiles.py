@@ -47,7 +47,7 @@ def categorical_names(data: Dataset) -> list[str]:
 
 def profile(data: Dataset, level: str) -> pd.DataFrame:
     """A row for each of the ``open_columns``; or, at the ``"dataset"`` level, one for them all."""
-    vectors = run_plan(make_plan(_COLUMN_MEASURES, None), data).values
+    vectors = run_plan(make_plan(_COLUMN_MEASURES, None), data, labelled=False).values
     columns = pd.DataFrame(vectors, categorical_names(data)).loc[list(open_columns(data))]
     columns["overfit"] = columns.pop("eta_squared") - columns["target_encoding_r2"]
     classes = np.bincount(data.target) if data.task == "classification" else np.array([np.nan])

@@ -9,6 +9,7 @@ import pandas as pd
 from metafeatures.arrays import Matrix
 from metafeatures.dataset import ColumnType, Dataset, Encoding, as_frame
 from metafeatures.dataset.columns import stored_kind
+from metafeatures.dataset.target import as_column
 from metafeatures.dataset.views import Indicators
 from metafeatures.errors import InputError, unknown_name
 
@@ -59,7 +60,7 @@ def pymfe_dataset(
     )
     return Dataset(
         frame.set_axis(positions, axis=1),
-        y,
+        None if y is None else _as_labels(y),
         task=None if y is None else "classification",
         types=types,
         seed=seed,
@@ -67,6 +68,13 @@ def pymfe_dataset(
         encoding=encoding,
         keep_order=True,
     )
+
+
+def _as_labels(y: Any) -> Any:
+    """Text is a label as it stands, even "NA" or "?"."""
+    column = as_column(y)
+    labels = column if stored_kind(column) else column.astype("category")
+    return labels if isinstance(y, pd.Series | pd.DataFrame) else labels.array
 
 
 def _detect_categorical(frame: pd.DataFrame, check_bool: bool, has_dtypes: bool) -> set[int]:
