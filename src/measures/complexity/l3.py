@@ -25,5 +25,5 @@ def l3(data: Dataset, *, max_iter: float = 100_000) -> Vector:
     """
     svm = svm_decisions(data, max_iter)
     # The model is linear, so decision values interpolate as their rows do.
-    values = draw_segments(data, svm.sizes, data.seed + 1).interpolate(svm.values)
+    values = draw_segments(svm.sizes, data.seed + 1).interpolate(svm.values)
     return svm.mean((values > 0) != svm.is_first)

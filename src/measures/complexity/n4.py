@@ -31,7 +31,7 @@ def n4(data: Dataset, *, metric: str = "gower", p: float = 2, n_neighbors: int =
     if n_neighbors > data.n_rows:
         raise Undefined(f"there are fewer rows than the {n_neighbors} neighbours asked for")
     order = np.argsort(data.target, kind="stable")
-    drawn = draw_segments(data, class_counts(data)[None], data.seed)
+    drawn = draw_segments(class_counts(data)[None], data.seed)
     points = drawn._replace(starts=order[drawn.starts], ends=order[drawn.ends])
     votes = data.target[nearest_rows(data, points, read_metric(metric, p), n_neighbors)]
     winners = votes[:, 0] if n_neighbors == 1 else [np.bincount(line).argmax() for line in votes]

@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 import numpy as np
 
 from metafeatures import Dataset, Vector, measure
@@ -34,5 +36,10 @@ def random_node(
     [1.0, 1.0]
     """
     folds = make_folds(data, num_cv_folds, shuffle_cv_folds, lm_sample_frac)
-    column = np.random.RandomState(data.seed).randint(folds.data.numeric.shape[1])
+    column = _draw_column(data.seed, folds.data.numeric.shape[1])
     return fold_scores(folds, stump(folds, np.full(folds.n_folds, column)), score)
+
+
+@lru_cache  # Seeding this generator costs more than the stumps of a small table.
+def _draw_column(seed: int, n_columns: int) -> int:
+    return int(np.random.RandomState(seed).randint(n_columns))

@@ -1,6 +1,5 @@
-import numpy as np
-
 from metafeatures import Dataset, measure
+from metafeatures.shared import dense_ranks
 
 
 @measure(tasks=("regression",), range=(0, 1))
@@ -16,4 +15,4 @@ def target_distinct_share(data: Dataset) -> float:
     >>> round(target_distinct_share(data), 6)
     0.75
     """
-    return len(np.unique(data.target)) / data.n_rows
+    return (int(dense_ranks(data.target).max()) + 1) / data.n_rows

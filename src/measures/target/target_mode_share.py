@@ -1,6 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, measure
+from metafeatures.shared import dense_ranks
 
 
 @measure(tasks=("regression",), range=(0, 1))
@@ -15,5 +16,4 @@ def target_mode_share(data: Dataset) -> float:
     >>> round(target_mode_share(data), 6)
     0.5
     """
-    _, counts = np.unique(data.target, return_counts=True)
-    return int(counts.max()) / data.n_rows
+    return int(np.bincount(dense_ranks(data.target)).max()) / data.n_rows

@@ -61,6 +61,7 @@ from .trees.whole import TreeParams as TreeParams
 from .trees.whole import decision_tree as decision_tree
 from .unit_scale import unit_scaled as unit_scaled
 from .unit_scale import unit_target as unit_target
+from .univariate import dense_ranks as dense_ranks
 from .univariate import deviations as deviations
 from .univariate import quartiles as quartiles
 from .univariate import ratio as ratio

@@ -8,7 +8,14 @@ import numpy as np
 from metafeatures.arrays import Integers, Matrix, Vector, read_only
 from metafeatures.dataset import Dataset
 from metafeatures.shared.memo import shared
-from metafeatures.shared.univariate import Moments, Quartiles, deviations, moments, sorted_quartiles
+from metafeatures.shared.univariate import (
+    Moments,
+    Quartiles,
+    deviations,
+    moments,
+    rounding_noise,
+    sorted_quartiles,
+)
 
 CELLS_PER_BLOCK = 1 << 16
 
@@ -66,11 +73,13 @@ def column_variances(data: Dataset, ddof: int = 1) -> Vector:
 @shared
 def distinct_counts(data: Dataset) -> Vector:
     """The number of distinct observed values in each raw column."""
-    table = data.table
+    table, forgives = data.table, not data.keep_order
     numeric = _fill(
         np.zeros(table.numbers.shape[1]),
         _sorted_blocks(table.numbers),
-        lambda ordered: 1 + (ordered[1:] != ordered[:-1]).sum(axis=0),
+        lambda ordered: (
+            1 + (ordered[1:] - ordered[:-1] > forgives * rounding_noise(ordered)).sum(axis=0)
+        ),
     )
     return _in_table_order(data, numeric, [len(levels) for levels in table.levels])
 

@@ -10,6 +10,7 @@ from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
 from metafeatures.shared.kernels import kernel
 from metafeatures.shared.memo import shared
+from metafeatures.shared.univariate import TIE_TOLERANCE
 
 # Added to the share of every cell of a table, as pymfe does.
 PADDING = 1e-8
@@ -82,7 +83,7 @@ def equal_width_codes(data: Dataset) -> Integers:
     spans = np.fmax.reduce(numbers) - low
     scaled = numbers - low
     scaled /= np.where(spans > 0, spans, 1)
-    scaled *= n_bins
+    scaled *= n_bins * (1 + TIE_TOLERANCE)  # A value on an edge goes up, however it rounds.
     np.minimum(scaled, n_bins - 1, out=scaled)
     return np.asarray(np.fmax(scaled, -1, out=scaled), np.int32)
 

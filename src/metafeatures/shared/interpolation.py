@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from metafeatures.arrays import Integers, Matrix, Vector
-from metafeatures.dataset import Dataset
-from metafeatures.shared.memo import shared
+from metafeatures.shared.kernels import kernel
+from metafeatures.shared.twister import STATE_SIZE, draw_below, draw_share, seed_state
 
 
 class Segments(NamedTuple):
@@ -22,28 +22,25 @@ class Segments(NamedTuple):
         return start + self.shares * (values.take(self.ends, axis=-1) - start)
 
 
-def draw_segments(data: Dataset, sizes: Integers, seed: int) -> Segments:
+def draw_segments(sizes: Integers, seed: int) -> Segments:
     """For groups of consecutive rows, as many points as rows, each between two of its group.
 
     `sizes` is a matrix of the groups' sizes. Its i-th line is drawn from the seed `seed` + i.
     """
-    parts, start = [], 0
-    for line, line_sizes in enumerate(sizes.tolist()):
-        generator = reseeded(data, seed + line)
-        for size in line_sizes:
-            starts, ends = start + generator.randint(size, size=(2, size))
-            parts.append((starts, ends, generator.random_sample(size)))
+    ends, shares = np.empty((2, sizes.sum()), np.intp), np.empty(sizes.sum())
+    _draw(np.array(sizes, np.int64, order="C"), seed, np.empty(STATE_SIZE, np.int64), ends, shares)
+    return Segments(ends[0], ends[1], shares)
+
+
+@kernel
+def _draw(sizes: Integers, seed: int, state: Integers, ends: Integers, shares: Vector) -> None:
+    start = 0
+    for line in range(len(sizes)):
+        seed_state(state, seed + line)
+        for size in sizes[line]:
+            for end in range(2):
+                for point in range(start, start + size):
+                    ends[end, point] = start + draw_below(state, size)
+            for point in range(start, start + size):
+                shares[point] = draw_share(state)
             start += size
-    return Segments(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def reseeded(data: Dataset, seed: int) -> np.random.RandomState:
-    """The dataset's one `RandomState`, started afresh: far cheaper than making one."""
-    generator = _generator(data)
-    generator.seed(seed % 2**32)
-    return generator
-
-
-@shared
-def _generator(data: Dataset) -> np.random.RandomState:
-    return np.random.RandomState(data.seed)

@@ -17,7 +17,7 @@ from metafeatures.shared.kernels import kernel
 from metafeatures.shared.levels import column_levels
 from metafeatures.shared.memo import shared
 from metafeatures.shared.unit_scale import varying_target
-from metafeatures.shared.univariate import deviations, ratio
+from metafeatures.shared.univariate import dense_ranks, deviations, ratio
 
 TARGET_BINS = 10
 
@@ -123,7 +123,7 @@ def _labels(data: Dataset) -> Integers:
 
 @shared
 def _value_positions(data: Dataset) -> Integers:
-    return np.asarray(np.unique(varying_target(data), return_inverse=True)[1])
+    return dense_ranks(varying_target(data))
 
 
 @shared

@@ -9,13 +9,13 @@ from metafeatures.shared.interpolation import Segments
 from metafeatures.shared.kernels import kernel, map_threads
 from metafeatures.shared.memo import shared
 from metafeatures.shared.unit_scale import unit_scaled, unit_target, varying_target
-from metafeatures.shared.univariate import deviations
+from metafeatures.shared.univariate import TIE_TOLERANCE, dense_ranks, deviations
 
 
 @shared
 def target_segments(data: Dataset) -> Segments:
     """A point at a uniform place between each row and the next in the order of the target."""
-    order = np.argsort(unit_target(data), kind="stable")
+    order = np.argsort(dense_ranks(varying_target(data)), kind="stable")
     return Segments(order[:-1], order[1:], data.rng().random(data.n_rows - 1))
 
 
@@ -23,7 +23,7 @@ def target_segments(data: Dataset) -> Segments:
 def linear_residuals(data: Dataset) -> Vector:
     """The residuals of least squares on all the columns and an intercept."""
     target, columns = deviations(unit_target(data)), deviations(unit_scaled(data))
-    residuals: Vector = target - columns @ np.linalg.lstsq(columns, target, rcond=None)[0]
+    residuals: Vector = target - columns @ np.linalg.lstsq(columns, target, TIE_TOLERANCE)[0]
     return residuals
 
 
@@ -53,8 +53,8 @@ def _levels(data: Dataset) -> tuple[tuple[Integers, int], ...]:
     """For each column and then the target, its values numbered in order, and how many differ."""
 
     def positions(values: Vector) -> tuple[Integers, int]:
-        distinct, inverse = np.unique(values, return_inverse=True)
-        return inverse.astype(np.uint32), len(distinct)
+        ranks = dense_ranks(values)
+        return ranks.astype(np.uint32), int(ranks.max()) + 1
 
     return tuple(map_threads(data, positions, [*data.numeric.T, varying_target(data)]))
 

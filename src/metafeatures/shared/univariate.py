@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from metafeatures.arrays import Matrix, Vector, sorted_quantiles
+from metafeatures.arrays import Integers, Matrix, Vector, sorted_quantiles
 from metafeatures.errors import InputError, Undefined
 
 Values: TypeAlias = NDArray[np.float64]
@@ -15,6 +15,8 @@ QUARTILE_SHARES = np.linspace(0, 1, 5)
 ROUNDING = np.finfo(np.float64).eps
 TIE_TOLERANCE = 1e-9
 """Numbers that differ by under this share are equal, but for rounding."""
+MIDPOINT_TOLERANCE = 1e-6
+"""The same for the differences between values, which keep fewer digits."""
 
 
 class Quartiles(NamedTuple):
@@ -105,6 +107,29 @@ def moments(values: Values) -> Moments:
     squares = scaled * scaled
     m2, m3, m4 = (np.add.reduce(power) / n for power in (squares, squares * scaled, squares**2))
     return Moments(np.full(np.shape(m2), float(n)), m3 / m2**1.5, m4 / m2**2 - 3)
+
+
+def rounding_noise(ordered: Values) -> Any:
+    """For a sorted vector or sorted columns, the distance under which two values are the same.
+
+    It scales with the bulk of the values, so neither units, nor origins, nor outliers move it.
+    """
+    tenth = len(ordered) // 10
+    return 1e-12 * ordered[-1 - tenth] - 1e-12 * ordered[tenth]
+
+
+def distinct_runs(ordered: Vector) -> Integers:
+    """Number a sorted vector's values from 0, with one number for those that rounding split."""
+    runs = np.zeros(len(ordered), np.intp)
+    np.cumsum(ordered[1:] - ordered[:-1] > rounding_noise(ordered), out=runs[1:])
+    return runs
+
+
+def dense_ranks(values: Vector) -> Integers:
+    """Each value's rank from 0 among the distinct values. Those that only rounding split tie."""
+    order, ranks = values.argsort(), np.empty(len(values), np.intp)
+    ranks[order] = distinct_runs(values[order])
+    return ranks
 
 
 def ratio(numerator: NDArray[Any], denominator: NDArray[Any]) -> Vector:

@@ -14,6 +14,7 @@ from metafeatures.shared.distances.neighbours import require_two_rows, row_label
 from metafeatures.shared.distances.space import Metric, split_rows, unit_space
 from metafeatures.shared.kernels import kernel, map_threads
 from metafeatures.shared.memo import shared
+from metafeatures.shared.univariate import TIE_TOLERANCE
 
 # The Taylor series of 2 ** x, highest term first: good to 1e-14 for x within 0.5 of zero.
 SERIES = tuple(math.log(2) ** n / math.factorial(n) for n in range(11, -1, -1))
@@ -117,7 +118,7 @@ def _add_pairs(
             smooth = smooth_distance = stepped = 0.0
             for j in others:
                 distance = distances[i, j]
-                step = steps[np.uint32(np.ceil(distance))]
+                step = steps[np.uint32(np.ceil(distance - TIE_TOLERANCE))]
                 sums[side, 2, j] += step
                 smooth += weights[j]
                 smooth_distance += weights[j] * distance

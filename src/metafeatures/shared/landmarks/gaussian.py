@@ -59,16 +59,18 @@ def gaussian_bayes(folds: Folds) -> Predictions:
     largest = overall.max(axis=2, keepdims=True)
     if not largest.any():
         raise Undefined("every column is constant")
-    variances += VARIANCE_SMOOTHING * np.where(largest > 0, largest, 1)
+    # scikit-learn smooths every column by the largest variance, which ties them to its units.
+    scales = largest if folds.data.keep_order else overall
+    variances += VARIANCE_SMOOTHING * np.where(scales > 0, scales, 1)
 
-    means, weights = moments.anchors + moments.offsets, -0.5 / variances
+    means, weights = moments.anchors + moments.offsets, -0.5 * (scales > 0) / variances
     constants = 0.5 * np.log(variances).sum(axis=2)[:, None]
 
     def evidence(held_out: Matrix) -> Matrix:
-        gaps, found = np.empty_like(held_out), np.empty((*held_out.shape[:2], means.shape[1]))
+        errors, found = np.empty_like(held_out), np.empty((*held_out.shape[:2], means.shape[1]))
         for k in range(means.shape[1]):
-            np.subtract(held_out, means[:, k, None], out=gaps)
-            found[..., k, None] = np.square(gaps, out=gaps) @ weights[:, k, :, None]
+            np.subtract(held_out, means[:, k, None], out=errors)
+            found[..., k, None] = np.square(errors, out=errors) @ weights[:, k, :, None]
         found -= constants
         return found
 

@@ -10,6 +10,7 @@ from metafeatures.shared.kernels import kernel
 from metafeatures.shared.landmarks.folds import Folds
 from metafeatures.shared.landmarks.kd_tree import Shortlists, search, squared_distance
 from metafeatures.shared.landmarks.scores import Predictions
+from metafeatures.shared.univariate import MIDPOINT_TOLERANCE, distinct_runs
 
 MAX_TREE_COLUMNS = 4
 SHORTLIST_LENGTH = 16
@@ -20,26 +21,26 @@ NEARLY = 1 - 1e-9
 def nearest_neighbour(folds: Folds, columns: Integers | None = None) -> Predictions:
     """Euclidean 1-NN: on all columns, or in each fold on its entry of `columns` alone.
 
-    Of rows at the same distance, the one that scikit-learn's k-d tree meets first is taken.
+    Of rows at the same distance, the first is taken. To give pymfe's numbers, it is the one that
+    scikit-learn's k-d tree meets first.
     """
     X, target, of_row = folds.data.numeric, folds.data.target, folds.of_row
     points = np.array(X if columns is None else X[:, :0], order="C")
     nearest, unsettled = np.zeros(len(X), np.int64), np.ones(len(X), bool)
     known = Shortlists(np.full(len(X), np.inf), np.zeros(len(X), np.int64), nearest[:, None])
-    if columns is None and X.shape[1] > MAX_TREE_COLUMNS:
-        # A tree prunes little among many columns, so it is left only the ties that matter.
+    if columns is not None or X.shape[1] == 1:
+        used = np.zeros(len(X), int) if columns is None else columns[of_row]
+        for column in np.flatnonzero(np.bincount(used)):
+            adjacent, is_tied = _adjacent(X[:, column], of_row)
+            uses_it = used == column
+            nearest[uses_it], unsettled[uses_it] = adjacent[uses_it], is_tied[uses_it]
+    elif X.shape[1] > MAX_TREE_COLUMNS or not folds.data.keep_order:
         known = _shortlists(points, of_row)
         nearest[:] = known.rows[:, 0]
         tied, unsettled = np.flatnonzero(known.counts > 1), known.counts > SHORTLIST_LENGTH
         listed = np.arange(SHORTLIST_LENGTH) < known.counts[tied, None]
-        unsettled[tied] |= (listed & (target[known.rows[tied]] != target[nearest[tied], None])).any(
-            1
-        )
-    elif columns is not None:
-        for column in set(columns.tolist()):
-            adjacent, is_tied = _adjacent(X[:, column], of_row)
-            uses_it = columns[of_row] == column
-            nearest[uses_it], unsettled[uses_it] = adjacent[uses_it], is_tied[uses_it]
+        disagree = target[known.rows[tied]] != target[nearest[tied], None]
+        unsettled[tied] |= (listed & disagree).any(axis=1)
 
     def settle(fold: int) -> None:
         queries = np.flatnonzero(unsettled & (of_row == fold))
@@ -47,25 +48,38 @@ def nearest_neighbour(folds: Folds, columns: Integers | None = None) -> Predicti
             seen = points if columns is None else X[:, columns[fold], None].copy()
             search(seen, np.flatnonzero(of_row != fold), queries, known, nearest)
 
-    if unsettled.any():
+    if folds.data.keep_order and unsettled.any():
         folds.map(settle)
     return Predictions(target[nearest])
 
 
 def _adjacent(values: Vector, of_row: Integers) -> tuple[Integers, Mask]:
-    """Along one column, the nearest row of another fold, and whether others may be as near."""
-    order = values.argsort()
-    line = np.concatenate([[-np.inf] * 2, values[order], [np.inf] * 2])
-    # The candidates stand just outside each run of rows from one fold.
-    edges = np.flatnonzero(np.diff(of_row[order], prepend=-1, append=-1))
-    below, above = edges[:-1].repeat(np.diff(edges)) + 1, edges[1:].repeat(np.diff(edges)) + 2
-    beyond_below, to_below, to_above, beyond_above = (
-        (line[places] - line[2:-2]) ** 2 for places in (below - 1, below, above, above + 1)
-    )
-    nearest, is_tied = np.empty_like(order), np.empty(len(order), bool)
-    nearest[order] = order.take(np.where(to_below < to_above, below, above) - 2, mode="clip")
-    runner_up = np.minimum(np.maximum(to_below, to_above), np.minimum(beyond_below, beyond_above))
-    is_tied[order] = np.minimum(to_below, to_above) == runner_up
+    """Along one column, the first nearest row of another fold, and whether it may have rivals."""
+    n_rows, order = len(values), values.argsort()
+    # Equal values make a group, which is known by its first row and the first of another fold.
+    group = distinct_runs(values[order])
+    sizes = np.bincount(group)
+    starts = sizes.cumsum() - sizes
+    first = np.minimum.reduceat(order, starts)
+    fold = of_row[first]
+    is_like_first = of_row[order] == fold[group]
+    second = np.minimum.reduceat(np.where(is_like_first, n_rows, order), starts)
+
+    # A group within one fold looks just outside the run of such groups that it stands in.
+    kinds = np.where(second == n_rows, fold, -2 - np.arange(len(sizes)))
+    edges = np.flatnonzero(np.diff(kinds, prepend=-1, append=-1))
+    sides = np.repeat([edges[:-1] - 1, edges[1:]], np.diff(edges), axis=1)
+    line = np.concatenate([values[first], [np.inf]])  # Past either end lies infinity.
+    to_below, to_above = np.abs(line[sides] - line[:-1])
+    sides = sides.clip(0, len(sizes) - 1)
+    below, above = np.where(fold[sides] != fold, first[sides], second[sides])
+    is_midway = np.abs(to_below - to_above) <= MIDPOINT_TOLERANCE * np.minimum(to_below, to_above)
+    outside = np.where(np.where(is_midway, below < above, to_below < to_above), below, above)
+
+    nearest, is_tied = np.empty_like(order), np.empty(n_rows, bool)
+    for_first = np.where(second < n_rows, second, outside)
+    nearest[order] = np.where(is_like_first, for_first[group], first[group])
+    is_tied[order] = (is_midway | (sizes > 1) | (sizes[sides] > 1).any(axis=0))[group]
     return nearest, is_tied
 
 
@@ -106,8 +120,8 @@ def _shortlists(points: Matrix, of_row: Integers) -> Shortlists:
         compare(top, top)
     reach = np.maximum.reduceat(found.distances, starts)
     for block, top in enumerate(starts.tolist()):
-        gaps = np.maximum(lows[:block] - highs[block], lows[block] - highs[:block]).clip(0)
-        floors = NEARLY * np.einsum("ij,ij->i", gaps, gaps)
+        steps = np.maximum(lows[:block] - highs[block], lows[block] - highs[:block]).clip(0)
+        floors = NEARLY * np.einsum("ij,ij->i", steps, steps)
         for other in floors.argsort().tolist():
             if floors[other] <= max(reach[block], reach[other]):
                 compare(other * BLOCK_ROWS, top)
@@ -168,6 +182,9 @@ def _check_tile(
                     if distance < distances[one]:
                         distances[one], counts[row], bounds[one] = distance, 0, distance * scale
                     if distance == distances[one]:
+                        tied = order[other]
+                        if counts[row] and tied < shortlists[row, 0]:  # The first row leads.
+                            shortlists[row, 0], tied = tied, shortlists[row, 0]
                         if counts[row] < SHORTLIST_LENGTH:
-                            shortlists[row, counts[row]] = order[other]
+                            shortlists[row, counts[row]] = tied
                         counts[row] += 1

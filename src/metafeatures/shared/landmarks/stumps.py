@@ -10,6 +10,7 @@ from metafeatures.shared.memo import shared
 from metafeatures.shared.trees.columns import SplitColumns, split_columns
 from metafeatures.shared.trees.growing import COLUMN, HIGH, LABEL, LOW, grow
 from metafeatures.shared.trees.splits import LEAF
+from metafeatures.shared.univariate import MIDPOINT_TOLERANCE
 
 
 def column_rankings(folds: Folds, stable_ties: bool) -> Integers:
@@ -19,6 +20,8 @@ def column_rankings(folds: Folds, stable_ties: bool) -> Integers:
     default sort leaves them, as in pymfe, which differs between processors.
     """
     importances = _importances(folds.data, folds.n_folds, folds.shuffled)
+    if not folds.data.keep_order:
+        importances = importances.round(9)  # So that ties hold in any units of the target.
     return np.argsort(importances, axis=1, kind="stable" if stable_ties else None)
 
 
@@ -73,6 +76,8 @@ def _threshold(layout: SplitColumns, column: int, low: int, high: int) -> tuple[
     if rounded:
         below, above = np.float32(below), np.float32(above)
     middle = float(below) / 2 + float(above) / 2
+    if not rounded:  # A value half way goes left, however it rounds.
+        middle += MIDPOINT_TOLERANCE * (float(above) - middle)
     return rounded, middle if middle < float(above) else float(below)
 
 

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metafeatures.arrays import Integers, Mask, Matrix
+from metafeatures.arrays import Integers, Mask, Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.shared.kernels import kernel, subroutine
 from metafeatures.shared.memo import shared
+from metafeatures.shared.univariate import rounding_noise
 
 ROW_BITS = 32
 ROW_MASK = 2**ROW_BITS - 1
-SMALLEST_GAP = np.float32(1e-7)
+SMALLEST_STEP = np.float32(1e-7)
 ROUNDING_NOISE = 1e-15
 MAX_LOST_SHARE = 0.1
 
@@ -24,8 +25,9 @@ class SplitColumns(NamedTuple):
     slots: Integers
     """For each column, its row in `lists`; or for the i-th 0/1 column, `~i`."""
     rounded: Mask
-    """Whether a column is read in single precision, as scikit-learn reads them all. It is, unless
-    that would merge more than a tenth of its distinct values."""
+    """Whether a column is read in single precision, as scikit-learn reads them all. That depends
+    on its units, so it is only to give pymfe's numbers, and not if it would merge more than a
+    tenth of the distinct values."""
     lists: Integers
     """Each entry is a value's rank, shifted left by `ROW_BITS`, plus its row."""
     mark_starts: Integers
@@ -43,8 +45,10 @@ def split_columns(data: Dataset, only: int | None = None) -> SplitColumns:
     slots = np.where(is_binary, -is_binary.cumsum(), (~is_binary).cumsum() - 1)
 
     lists = (values[others] if len(others) < len(values) else values).argsort(axis=1)
-    rounded = np.ones(len(values), bool)
-    _add_ranks(values, others, lists, rounded)
+    rounded = np.full(len(values), data.keep_order)
+    tenths = lists[:, [data.n_rows // 10, -1 - data.n_rows // 10]]
+    noise = rounding_noise(values[others[:, None], tenths].T) * (not data.keep_order)
+    _add_ranks(values, others, lists, noise, rounded)
 
     ones = ones[is_binary]
     ones ^= 2 * ones.sum(axis=1, keepdims=True) > data.n_rows
@@ -57,20 +61,22 @@ def split_columns(data: Dataset, only: int | None = None) -> SplitColumns:
 def apart(low: float, high: float, rounded: bool) -> bool:
     """Whether a split may fall between two values."""
     if rounded:
-        return bool(np.float32(high) > np.float32(low) + SMALLEST_GAP)
+        return bool(np.float32(high) > np.float32(low) + SMALLEST_STEP)
     return high > low
 
 
 @kernel
-def _add_ranks(values: Matrix, columns: Integers, lists: Integers, rounded: Mask) -> None:
+def _add_ranks(
+    values: Matrix, columns: Integers, lists: Integers, noise: Vector, rounded: Mask
+) -> None:
     for slot in range(len(columns)):
         column = columns[slot]
         rank = lost = 0
         low = values[column, lists[slot, 0]]
         for position in range(1, lists.shape[1]):
             high = values[column, lists[slot, position]]
-            rank += high > low
+            rank += high - low > noise[slot]
             lost += (high - low > ROUNDING_NOISE * abs(high)) & (not apart(low, high, True))
             lists[slot, position] += rank << ROW_BITS
             low = high
-        rounded[column] = lost <= MAX_LOST_SHARE * rank
+        rounded[column] &= lost <= MAX_LOST_SHARE * rank

@@ -23,6 +23,7 @@ from metafeatures.shared.trees.splits import (
     draw_columns,
     tally_marks,
 )
+from metafeatures.shared.univariate import TIE_TOLERANCE, dense_ranks
 
 UNLIMITED = 2**31
 # The rows of the table of nodes. LOW and HIGH are the data rows on either side of the split.
@@ -53,6 +54,7 @@ def grow(data: Dataset, columns: SplitColumns, training: Mask, max_depth: int = 
         training,
         _first_state(data.seed),
         max_depth,
+        1 + TIE_TOLERANCE * (data.task == "regression" and not data.keep_order),
         np.empty((n_lists + 2, n_rows + 1), np.int64),
         nodes,
         np.empty(len(nodes)),
@@ -74,6 +76,9 @@ def _whole_targets(data: Dataset) -> Integers:
     if data.task == "classification":
         return data.target.astype(np.int64)
     shifted = data.target - data.target.min()
+    if not data.keep_order:
+        ranks = dense_ranks(shifted)
+        shifted = (np.bincount(ranks, shifted) / np.bincount(ranks))[ranks]
     exponent = 62 - data.n_rows.bit_length() - np.frexp(shifted.max())[1]
     whole: Integers = np.ldexp(shifted, exponent).astype(np.int64)
     return whole
@@ -97,6 +102,7 @@ def _grow(
     training: Mask,
     state: int,
     max_depth: int,
+    lead: float,
     lists: Integers,
     nodes: Integers,
     impurities: Vector,
@@ -162,7 +168,7 @@ def _grow(
             )
             column, low, high = best_split(
                 values, slots, rounded, lists, marked, start, end, order[n_constant:],
-                targets, n_classes, origin, total, left, present[:n_present],
+                targets, n_classes, origin, total, left, present[:n_present], lead,
             )  # fmt: skip
         nodes[node, COLUMN], nodes[node, LOW], nodes[node, HIGH] = column, low, high
 

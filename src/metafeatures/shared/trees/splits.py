@@ -78,8 +78,9 @@ def draw_columns(
         if slot < 0:
             varies = 0 < marked[len(marked) - 1, ~slot] < end - start
         else:
-            lowest = values[column, lists[slot, start] & ROW_MASK]
-            varies = apart(lowest, values[column, lists[slot, end - 1] & ROW_MASK], rounded[column])
+            first, last = lists[slot, start], lists[slot, end - 1]
+            lowest, highest = values[column, first & ROW_MASK], values[column, last & ROW_MASK]
+            varies = (first ^ last) >> ROW_BITS > 0 and apart(lowest, highest, rounded[column])
         place = undrawn_end - 1 if varies else n_constant
         order[drawn], order[place] = order[place], column
         undrawn_end -= varies
@@ -107,6 +108,7 @@ def best_split(
     total: Integers,
     left: Integers,
     present: Integers,
+    lead: float,
 ) -> tuple[int, int, int]:
     """The column of the first best split, and the rows whose values it falls between.
 
@@ -134,7 +136,7 @@ def best_split(
                 on_left += inside * inside
                 on_right += outside * outside
             merit = _merit(on_left, n_left, on_right, size - n_left, n_classes)
-            if merit > best:
+            if merit > lead * best:
                 best, best_column = merit, column
                 bar = NEARLY * (on_left / n_left + on_right / (size - n_left))
             continue
@@ -181,7 +183,7 @@ def best_split(
                 on_left, on_right = float(left_squares), float(right_squares)
             merit = _merit(on_left, n_left, on_right, n_right, n_classes)
             below, above = lists[slot, position - 1] & ROW_MASK, lists[slot, position] & ROW_MASK
-            if merit > best and apart(
+            if merit > lead * best and apart(
                 values[column, below], values[column, above], rounded[column]
             ):
                 best, best_column, low, high = merit, column, below, above
