@@ -124,7 +124,7 @@ def test_task_overrides_the_guess():
         ({"X": [[1]], "types": {0: "text"}}, "Unknown column type"),
         ({"X": [[1]], "seed": -1}, "seed"),
         ({"X": [[1]], "max_rows": 0}, "max_rows"),
-        ({"X": sparse.csr_array((10**6, 10**4))}, "10,000,000,000 cells; the limit"),
+        ({"X": sparse.csr_array((10**6, 10**5))}, "100,000 columns; the limit"),
         ({"X": np.zeros((6000, 1)), "y": np.arange(6000).astype(str)}, "6,000 classes"),
     ],
 )

@@ -1,6 +1,6 @@
 """The one argument of every measure."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -11,22 +11,22 @@ from numpy.typing import NDArray
 
 from metafeatures.arrays import Integers, Mask, Matrix, read_only
 from metafeatures.dataset.columns import ColumnType, Levels, Table
-from metafeatures.dataset.copies import copy_groups
+from metafeatures.dataset.content import Content
 from metafeatures.dataset.labelled import read_labelled
-from metafeatures.dataset.order import canonical_order
 from metafeatures.dataset.rows import stratified_sample
-from metafeatures.dataset.target import Target, Task
+from metafeatures.dataset.sparse import read_sparse
+from metafeatures.dataset.target import Task
 from metafeatures.dataset.views import (
     Encoding,
     categorical_view,
     indicator_codes,
     numeric_view,
     pool_levels,
-    select_columns,
 )
 from metafeatures.errors import InputError, Undefined
 
 DEFAULT_MAX_ROWS = 10_000
+CELLS_PER_BLOCK = 1 << 20
 RULES_VERSION = 2
 """Goes into the key of every stored value. Raise it when a change here moves any value."""
 
@@ -37,24 +37,6 @@ class _Settings(NamedTuple):
     n_jobs: int | None
     encoding: Encoding
     keep_order: bool
-
-
-class _Content(NamedTuple):
-    table: Table
-    target: Target
-    rows: Integers
-    columns: Integers
-    may_have_copies: bool
-
-    def in_canonical_order(self) -> "_Content":
-        rows, columns, has_repeats = canonical_order(self.table, self.target)
-        table, target = select_columns(self.table, columns, rows), self.target.take(rows)
-        may_have_copies = self.may_have_copies and has_repeats
-        return _Content(table, target, self.rows[rows], self.columns[columns], may_have_copies)
-
-    def take(self, rows: Integers) -> "_Content":
-        table, target = self.table.take(rows), self.target.take(rows)
-        return self._replace(table=table, target=target, rows=self.rows[rows])
 
 
 class Dataset:
@@ -107,20 +89,22 @@ class Dataset:
         keep_order: bool = False,
     ) -> None:
         check_settings(seed, max_rows)
-        _, table, target, rows, notes = read_labelled(X, y, task, types)
+        as_sparse = None if types or keep_order else read_sparse(X, y, task)
+        (_, table, target, rows, notes), sparse = as_sparse or (
+            read_labelled(X, y, task, types),
+            None,
+        )
         if not table.names:
             raise InputError(
                 "Every column is text whose values are all distinct, and so an identifier. "
                 "Convert numbers to a numeric type, or declare the columns' types."
             )
-        content = _Content(table, target, rows, np.arange(len(table.names)), not keep_order)
+        content = Content(table, sparse, target, rows, np.arange(len(table.names)), not keep_order)
         settings = _Settings(int(seed), max_rows, n_jobs, encoding or Encoding(), keep_order)
         self._adopt(content if keep_order else content.in_canonical_order(), settings, notes)
 
-    def _adopt(self, content: _Content, settings: _Settings, notes: list[str]) -> None:
-        table, target, rows, columns, _ = self._content = read_only(content)
-        self.table: Table = table
-        """The raw columns, for measures that count cells, types or levels."""
+    def _adopt(self, content: Content, settings: _Settings, notes: list[str]) -> None:
+        table, sparse, target, rows, columns, _ = self._content = read_only(content)
         self.row_numbers: Integers = rows
         """Where each row stood in the caller's table."""
         self.column_numbers: Integers = columns
@@ -132,8 +116,11 @@ class Dataset:
         self.n_columns: int = len(table.names)
         self.is_categorical: Mask = table.is_categorical
         """For each raw column, whether it holds levels."""
-        self.sparse: Any = None
-        """The cells of a sparse table, by column; None for any other."""
+        self.sparse: Any = sparse
+        """The cells of a large sparse table, as a `csc_array` of finite floats; or else None."""
+        if sparse is not None:
+            read_only((sparse.data, sparse.indices, sparse.indptr))
+        self.names: tuple[Hashable, ...] = table.names
         self.seed, self.max_rows, self.n_jobs, self.encoding, self.keep_order = settings
         self._settings = settings
         self._target = target
@@ -164,6 +151,11 @@ class Dataset:
         return self._target.classes
 
     @cached_property
+    def table(self) -> Table:
+        """The raw columns, to count cells or levels in. Like the views, it is dense."""
+        return read_only(self._content.dense_table())
+
+    @cached_property
     def frame(self) -> pd.DataFrame:
         """The columns under their names, each as floats or a pandas category, unfilled."""
         numbers = iter(self.table.numbers.T)
@@ -187,6 +179,8 @@ class Dataset:
     @cached_property
     def numeric_width(self) -> int:
         """The number of columns of `numeric`, without building it."""
+        if self.sparse is not None:
+            return self.n_columns
         shown = indicator_codes(self.pooled, self.encoding, fill=True, as_pymfe=self.keep_order)
         if width := self.n_columns - len(self.table.levels) + sum(map(len, shown)):
             return width
@@ -220,7 +214,8 @@ class Dataset:
     @cached_property
     def has_missing(self) -> bool:
         """Whether any cell is missing."""
-        return bool(np.isnan(self.table.numbers).any() or (self.table.codes < 0).any())
+        table = self._content.table
+        return bool(np.isnan(table.numbers).any() or (table.codes < 0).any())
 
     @cached_property
     def pooled(self) -> Table:
@@ -232,7 +227,7 @@ class Dataset:
         """For each row, the first of its copies, or else itself. Chance repeats are no copies."""
         if not self._content.may_have_copies:
             return read_only(np.arange(self.n_rows))
-        groups = copy_groups(self.table, self._target.values)
+        groups = self._content.copy_groups()
         return read_only(np.unique(groups, return_index=True)[1][groups])
 
     @property
@@ -268,14 +263,29 @@ class Dataset:
             self._samples[shape] = self._draw(*shape)
         return self._samples[shape]
 
+    def column_blocks(self) -> Iterator["Dataset"]:
+        """Datasets of a few of a sparse table's columns each, small enough to be made dense.
+
+        Work that takes each column by itself runs on each, and joins the results. A table that is
+        not sparse is one block.
+        """
+        if self.sparse is None:
+            yield self
+            return
+        step = max(1, CELLS_PER_BLOCK // self.n_rows)
+        for start in range(0, self.n_columns, step):
+            block = self._content.select(np.arange(start, min(start + step, self.n_columns)))
+            dense = block._replace(table=block.dense_table(), sparse=None, may_have_copies=False)
+            yield _from_parts(dense, self._settings, [])
+
     @property
     def notes(self) -> list[str]:
         """What was dropped or pooled, in sentences."""
         cap = self.encoding.max_levels
-        names = np.fromiter(self.table.names, object)[self.table.is_categorical]
+        names = np.fromiter(self.names, object)[self.is_categorical]
         pooled = [
             f"Pooled the rarest of the {len(levels):,} levels of {name!r}, leaving {cap}."
-            for name, levels in zip(names, self.table.levels, strict=True)
+            for name, levels in zip(names, self._content.table.levels, strict=True)
             if cap is not None and len(levels) > cap
         ]
         copies = (
@@ -304,10 +314,8 @@ class Dataset:
 
     def _draw(self, n_rows: int, n_columns: int) -> "Dataset":
         if n_columns < self.n_columns:
-            content = self.sample_of(n_rows)._content
             kept = np.sort(self.rng().choice(self.n_columns, n_columns, replace=False))
-            table = select_columns(content.table, kept)
-            content = content._replace(table=table, columns=content.columns[kept])
+            content = self.sample_of(n_rows)._content.select(kept)
         else:
             content = self._content.take(stratified_sample(self._target, n_rows, self.rng()))
         return _from_parts(content._replace(may_have_copies=False), self._settings, [])

@@ -57,18 +57,18 @@ def _by_pair(
 
 
 def _columns(data: Dataset, view: str, fill: bool) -> Named:
-    table = data.pooled
-    raw = list(zip(data.column_numbers.tolist(), table.names, table.is_categorical, strict=True))
+    raw = list(zip(data.column_numbers.tolist(), data.names, data.is_categorical, strict=True))
     if view == "table":
         return [((at,), name) for at, name, _ in raw]
     numbers: Named = [((0, at), name) for at, name, is_categorical in raw if not is_categorical]
     coded: Named = [((-1, at), name) for at, name, is_categorical in raw if is_categorical]
-    if view == "numbers":
+    if view == "numbers" or (view == "numeric" and not coded):
         return numbers
     if view == "levels":
         return coded
     if view == "categorical":
         return coded + numbers * data.encoding.bin_numbers
+    table = data.pooled
     shown = indicator_codes(table, data.encoding, fill=fill, as_pymfe=data.keep_order)
     return numbers + [
         ((1, key[1], code < 0, code), f"{name}={levels[code] if code >= 0 else '(missing)'}")

@@ -5,7 +5,8 @@ then by the rows that those marks share, as in the colour refinement of a graph.
 by a weighted sum of their marks. No step hashes a number, so rounding moves neither order.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,25 +31,45 @@ class Order(NamedTuple):
 
 
 class _Marks(NamedTuple):
-    columns: Matrix
-    """A row for each column: the numeric ones, then the categorical ones."""
+    columns: Any
+    """A row for each column: the numeric ones, then the categorical ones. It may be sparse."""
+    offsets: Vector
+    """What each column's marks lack, so that a sparse table's zeros stay zeros."""
     target: Vector
     units: Matrix
     """Each column's least value and range, which settle only what nothing else can."""
 
+    def of_rows(self, weights: Vector) -> Vector:
+        return np.asarray(weights @ self.columns + weights @ self.offsets + np.e * self.target)
 
-def canonical_order(table: Table, target: Target) -> Order:
-    """The same rows and columns come first, whatever their order, names, units and origins."""
-    marks = _mark(table, target)
+    def of_columns(self, weights: Vector) -> Vector:
+        sums = self.columns @ weights + self.offsets * weights.sum()
+        return np.asarray(sums / np.sqrt(len(weights)))
+
+
+def canonical_order(table: Table, target: Target, sparse: Any = None) -> Order:
+    """The same rows and columns come first, whatever their order, names, units and origins.
+
+    `sparse` holds the cells, if the table does not.
+    """
+    marks = _mark(table, target) if sparse is None else _mark_sparse(sparse, target)
     ranked = _rank_columns(marks, table)
     scores = _row_scores(marks, ranked)
     del marks
+    rows = scores.argsort()
+    tied = np.flatnonzero(np.diff(scores[rows]) == 0)
+    # Rows that tie are equal, unless an extreme value has drowned their differences.
+    if len(tied):
+        pairs = rows[tied], rows[tied + 1]
+        columns = [*_columns(table, sparse, ranked, pairs), target.values]
+        if unequal := [
+            c for c in columns if not np.array_equal(c[pairs[0]], c[pairs[1]], equal_nan=True)
+        ]:
+            rows = np.lexsort((*unequal, scores))
     positions = np.argsort(table.is_categorical, kind="stable")
-    cells = [*table.numbers.T, *table.codes.T]
-    rows, has_repeats = _sort_rows(scores, [*(cells[j] for j in ranked), target.values])
     # The legacy generator's stream is frozen, so this shuffle is the same in every NumPy.
     shuffle = np.random.RandomState(SHUFFLE_SEED).permutation(len(rows))
-    return Order(rows[shuffle], positions[ranked], has_repeats)
+    return Order(rows[shuffle], positions[ranked], len(tied) > 0)
 
 
 def _mark(table: Table, target: Target) -> _Marks:
@@ -61,17 +82,42 @@ def _mark(table: Table, target: Target) -> _Marks:
     else:
         _scale(target.values[None], marks[-1:])
 
-    # A level's name is no part of the content: it is known by its count and by its rows.
-    counts = [np.bincount(codes + 1) for codes in coded]
     level_marks = marks[n_numeric : n_numeric + len(coded)]
-    for mark, codes, count in zip(level_marks, coded, counts, strict=True):
-        mark[:] = (count / n_rows)[codes + 1]
-    probe = _probe(marks[:-1].sum(axis=0) + np.e * marks[-1], 0) if coded else np.empty(0)
-    for mark, codes, count in zip(level_marks, coded, counts, strict=True):
-        colours = _split(count[1:], np.bincount(codes + 1, probe)[1:])
-        places = colours.argsort(kind="stable").argsort()
-        mark[:] = np.append(np.sqrt(places / max(1, len(places))), MISSING_MARK)[codes]
-    return _Marks(marks[:-1], marks[-1], units)
+    for mark, codes in zip(level_marks, coded, strict=True):
+        mark[:] = _level_shares(codes)
+    if coded:
+        scores = marks[:-1].sum(axis=0) + np.e * marks[-1]
+        probe = _probe(scores, 0)
+        for mark, codes in zip(level_marks, coded, strict=True):
+            mark[:] = _level_marks(codes, probe)
+    return _Marks(marks[:-1], np.zeros(len(table.names)), marks[-1], units)
+
+
+def _mark_sparse(matrix: Any, target: Target) -> _Marks:
+    least, greatest = (side.toarray().ravel() / 2 for side in (matrix.min(0), matrix.max(0)))
+    spans = np.where(greatest > least, greatest - least, 1)
+    columns = matrix.T.copy()
+    columns.data = columns.data / 2 / spans.repeat(np.diff(columns.indptr))
+    marks = _Marks(
+        columns, -least / spans, np.empty(matrix.shape[0]), np.array([least, greatest - least])
+    )
+    if target.task == "classification":
+        marks.target[:] = _level_shares(target.values)
+        marks.target[:] = _level_marks(target.values, _probe(marks.of_rows(np.ones(len(spans))), 0))
+    else:
+        _scale(target.values[None], marks.target[None])
+    return marks
+
+
+def _level_shares(codes: Integers) -> Vector:
+    return (np.bincount(codes + 1) / len(codes))[codes + 1]
+
+
+def _level_marks(codes: Integers, probe: Vector) -> Vector:
+    """A level's name is no part of the content: it is known by its count and by its rows."""
+    colours = _split(np.bincount(codes + 1)[1:], np.bincount(codes + 1, probe)[1:])
+    places = colours.argsort(kind="stable").argsort()
+    return np.append(np.sqrt(places / max(1, len(places))), MISSING_MARK)[codes]
 
 
 def _scale(columns: Matrix, out: Matrix) -> tuple[Vector, Vector]:
@@ -87,17 +133,17 @@ def _scale(columns: Matrix, out: Matrix) -> tuple[Vector, Vector]:
 
 def _rank_columns(marks: _Marks, table: Table) -> Integers:
     n_columns, n_rows = marks.columns.shape
-    colours = _split(np.sort(table.is_categorical), marks.columns.mean(axis=1))
+    colours = _split(np.sort(table.is_categorical), marks.columns.mean(axis=1) + marks.offsets)
     duplicates = None
     for round_number in range(1, MAX_ROUNDS):
         if colours.max() == n_columns - 1:
             break
-        scores = _weights(n_columns)[colours] @ marks.columns + np.e * marks.target
-        finer = _split(colours, marks.columns @ _probe(scores, round_number) / np.sqrt(n_rows))
+        scores = marks.of_rows(_weights(n_columns)[colours])
+        finer = _split(colours, marks.of_columns(_probe(scores, round_number)))
         if finer.max() == colours.max():
             if duplicates is None:
                 was_crushed = _spread_out(marks, table.numbers, np.bincount(colours)[colours] > 1)
-                duplicates = marks.columns @ _weights(n_rows) / np.sqrt(n_rows)
+                duplicates = marks.of_columns(_weights(n_rows))
                 if was_crushed:
                     continue
             # What is left is duplicates, whose order is no matter, and columns that a symmetry of
@@ -149,6 +195,8 @@ def _weights(size: int) -> Vector:
 def _row_scores(marks: _Marks, ranked: Integers) -> Vector:
     """Added column by column, as a matrix product rounds a row by where it stands."""
     scores, weights = np.e * marks.target, _weights(len(ranked))
+    if not isinstance(marks.columns, np.ndarray):
+        return np.asarray(scores + weights @ marks.columns[ranked])
     step = max(1, CELLS_PER_BLOCK // len(scores))
     for start in range(0, len(ranked), step):
         block = marks.columns[ranked[start : start + step]]
@@ -157,13 +205,13 @@ def _row_scores(marks: _Marks, ranked: Integers) -> Vector:
     return scores
 
 
-def _sort_rows(scores: Vector, columns: list[Vector | Integers]) -> tuple[Integers, bool]:
-    """Rows by score, and by their cells where an extreme value has drowned the differences."""
-    rows = scores.argsort()
-    ordered = scores[rows]
-    tied = np.flatnonzero(ordered[1:] == ordered[:-1])
-    if not len(tied):
-        return rows, False
-    before, after = rows[tied], rows[tied + 1]
-    unequal = [c for c in columns if not np.array_equal(c[before], c[after], equal_nan=True)]
-    return (np.lexsort((*unequal, scores)) if unequal else rows), True
+def _columns(
+    table: Table, sparse: Any, ranked: Integers, pairs: tuple[Integers, Integers]
+) -> Iterator[Any]:
+    """The columns in order; of a sparse table, only those in which a pair of rows differs."""
+    if sparse is None:
+        cells = [*table.numbers.T, *table.codes.T]
+        return (cells[j] for j in ranked)
+    by_row = sparse.tocsr()
+    differing = (by_row[pairs[0]] != by_row[pairs[1]]).indices
+    return iter(sparse[:, ranked[np.isin(ranked, differing)]].toarray().T)

@@ -108,7 +108,7 @@ def extract_planned(plan: Plan, data: Dataset, *, timed: bool = False) -> "pd.Se
 def describe(data: Dataset) -> dict[str, Any]:
     """How the table was understood, in values that JSON can hold."""
     order = data.column_numbers.argsort().tolist()
-    kinds = [(str(data.table.names[j]), data.table.is_categorical[j]) for j in order]
+    kinds = [(str(data.names[j]), data.is_categorical[j]) for j in order]
     return {
         "rows": data.n_rows,
         "sample_rows": data.max_rows if data.is_sampled else data.n_rows,

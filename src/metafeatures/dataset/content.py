@@ -1,0 +1,57 @@
+"""What a dataset holds, apart from its settings: the cells, the target and where they stood."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from metafeatures.arrays import Integers
+from metafeatures.dataset.columns import Table
+from metafeatures.dataset.copies import copy_groups
+from metafeatures.dataset.order import canonical_order
+from metafeatures.dataset.sparse import select_cells, sparse_copy_groups
+from metafeatures.dataset.target import Target
+from metafeatures.dataset.views import select_columns
+from metafeatures.limits import check_shape
+
+
+class Content(NamedTuple):
+    table: Table
+    sparse: Any
+    """If it is not None, the cells are here by column, and `table` has only their names."""
+    target: Target
+    rows: Integers
+    columns: Integers
+    may_have_copies: bool
+
+    def in_canonical_order(self) -> "Content":
+        rows, columns, has_repeats = canonical_order(self.table, self.target, self.sparse)
+        content = self.select(columns, rows)
+        return content._replace(may_have_copies=self.may_have_copies and has_repeats)
+
+    def take(self, rows: Integers) -> "Content":
+        """These rows."""
+        sparse = None if self.sparse is None else select_cells(self.sparse, rows, None)
+        table, target = self.table.take(rows), self.target.take(rows)
+        return self._replace(table=table, sparse=sparse, target=target, rows=self.rows[rows])
+
+    def select(self, columns: Integers, order: Integers | None = None) -> "Content":
+        """These columns, with the rows in any new `order`."""
+        content = self._replace(columns=self.columns[columns])
+        if order is not None:
+            content = content._replace(target=self.target.take(order), rows=self.rows[order])
+        if self.sparse is None:
+            return content._replace(table=select_columns(self.table, columns, order))
+        names, no = tuple(self.table.names[j] for j in columns), np.zeros(len(columns), bool)
+        table = self.table._replace(names=names, is_categorical=no, is_date=no)
+        return content._replace(table=table, sparse=select_cells(self.sparse, order, columns))
+
+    def dense_table(self) -> Table:
+        if self.sparse is None:
+            return self.table
+        check_shape(*self.sparse.shape, "Made dense, as one of the measures needs it, the table")
+        return self.table._replace(numbers=self.sparse.toarray(order="F"))
+
+    def copy_groups(self) -> Integers:
+        if self.sparse is None:
+            return copy_groups(self.table, self.target.values)
+        return sparse_copy_groups(self.sparse, self.target.values)
