@@ -1,6 +1,6 @@
 """How a column of cells becomes numbers, dates, booleans or text."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from math import inf
 
 import pytest
@@ -37,6 +37,18 @@ def column(read):
         ("0.2cwt 0.4cwt", [0.2, 0.4]),
         ("36_months 60_months", [36, 60]),
         ("1.5 #DIV/0! - None 2.5", [1.5, None, None, None, 2.5]),
+        ("1.5 ** 2.5 ...", [1.5, None, 2.5, None]),
+        ("1.5 NO_QUOTE 2.5 NO_QUOTE 3", [1.5, None, 2.5, None, 3]),
+        ("4 6 8 " * 4 + "rotary", [4, 6, 8] * 4 + [None]),
+        ("$402K $26.8M ($1,500)", [402e3, 26.8e6, -1500]),
+        ("1_year 2_years", [1, 2]),
+        ("1,23,456.5 2", [123456.5, 2]),
+        ("06:00:00 1:30_pm", [timedelta(hours=6), timedelta(hours=13.5)]),
+        ("59:30 1:02:11", [timedelta(seconds=3570), timedelta(seconds=3731)]),
+        ("2011-01 Feb_2011", [datetime(2011, 1, 1), datetime(2011, 2, 1)]),
+        ("2010-11 2011-12 2012-13", ["2010-11", "2011-12", "2012-13"]),
+        ("keep keep KEEP. keep", ["keep"] * 4),
+        ("AA AA Aa AA", ["AA", "AA", "Aa", "AA"]),
         ("9007199254740993 1", [9007199254740993, 1]),
         ("99999999999999999999 1", [1e20, 1]),
         ("TRUE false True", [True, False, True]),
@@ -67,8 +79,8 @@ def test_labels_that_look_like_numbers_stay_text(column, cells, spaced):
 @pytest.mark.parametrize(
     ("spaced", "note"),
     [
-        ("1.5 - 2.5", "Read '-' as a gap in 'x'."),
-        ("a NA b", "Read 'NA' as a gap in 'x'."),
+        ("1.5 - 2.5", "Read '-' as missing in 'x'."),
+        ("a NA b", "Read 'NA' as missing in 'x'."),
         ("EU NA AS", "Kept 'NA' as a label in 'x'"),
         ("1,234.5 2", "Read ',' as a thousands mark in 'x'."),
         ("5% 6%", "without the unit '%'"),
@@ -92,7 +104,9 @@ def test_notes(column, spaced, note):
         ("007 7", {"text": ("x",)}, ["007", "7"]),
         ("1 -999 2", {"missing": ("-999",)}, [1, None, 2]),
         ("1.5 n.d. 2", {"missing": ("n.d.",)}, [1.5, None, 2]),
-        ("yes NA ?", {"missing": ("?",)}, ["yes", "NA", None]),
+        ("yes NA ?", {"not_missing": ("NA",)}, ["yes", "NA", None]),
+        ("yes NA **", {"missing": ("**",)}, ["yes", None, None]),
+        ("1,5 -999,0", {"missing": ("-999",)}, [1.5, None]),
         ("EU NA", {"missing": ("NA",)}, ["EU", None]),
         ("01/02/2024", {"day_first": True}, [datetime(2024, 2, 1)]),
         ("01/02/2024", {"day_first": False}, [datetime(2024, 1, 2)]),
@@ -131,7 +145,6 @@ def test_dates_with_points_have_the_day_first(column, cells):
         ("5 1.234", ";", "Line 3, column 'x': '1.234' may have a decimal mark.*--decimal"),
         ("1.5 2.5 3,5", ";", "Line 4, column 'x': '3,5' does not fit.*--decimal"),
         ("1.5 about_2 3", ",", "Line 3, column 'x': 'about 2' does not fit.*--missing.*--text"),
-        ("keep keep KEEP. keep", ",", "Line 4, column 'x': 'KEEP.' looks like a slip.*--text"),
         ("5_kg 6_kg heavy", ",", "Line 4, column 'x': 'heavy'"),
         ("1 2 1 2 l", ",", "Line 6, column 'x': 'l'"),
         ("1.5 <0.5 <0.5 2.5 3.5", ",", "Line 3, column 'x': '<0.5'"),

@@ -15,7 +15,7 @@ TABLE = {"x": [1.5, 2.5, 0.5], "n": [20, 10, 40], "kind": ["a", "b", "a"]}
         (PLAIN, None),
         (PLAIN.rstrip(), None),
         (PLAIN + "\n,,\n  \n", None),
-        (PLAIN.replace("\n", "\r\r\n"), None),
+        (PLAIN.replace("\n", "\r\r\n"), "blank lines"),
         (PLAIN.replace(",", " , "), None),
         (PLAIN.replace(",", "|"), None),
         (PLAIN.replace("\n", "\n\ufeff"), None),
@@ -30,19 +30,29 @@ TABLE = {"x": [1.5, 2.5, 0.5], "n": [20, 10, 40], "kind": ["a", "b", "a"]}
         (PLAIN.replace("b\n", "b\n\n,,\n"), "blank lines 4, 5"),
         (PLAIN + "Total,70,\n", "line 5 ('Total 70')"),
         (PLAIN + "SUM,70,\n\nSource: survey\n", "line 5"),
-        (PLAIN + ",,\nSource: survey,,\n", "line 6 ('Source: survey')"),
+        (PLAIN + ",,\nSource: survey,,\n", "remarks on line 6"),
         (PLAIN.replace("\n", ",\n"), "column 4: it has no name and no values"),
         ("x,n,kind\n" + ROWS.replace("\n", ",\n"), "column 4"),
         (",x,n,kind\n0,1.5,20,a\n1,2.5,10,b\n2,0.5,40,a\n", "row names"),
         ('"","x","n","kind"\n"Fiat",1.5,20,"a"\n"Ford",2.5,10,"b"\n"VW",0.5,40,"a"', "row names"),
         ('"x" "n" "kind"\n"1" 1.5 20 "a"\n"2" 2.5 10 "b"\n"3" 0.5 40 "a"\n', "row names"),
-        (PLAIN.replace("b", "b\0"), "NUL"),
+        (PLAIN.replace(",", "::"), None),
+        (PLAIN.replace(",", ";").replace("\n", ",,\n", 2), None),
+        ("# " + PLAIN, None),
+        ("# Made in May\n#\n# " + PLAIN.replace(",", " "), "comments"),
+        (PLAIN.replace("b\n", "b\n# checked twice, by hand\n"), "remarks on line 4"),
+        (PLAIN.replace("b\n", "b\nSecond batch,,\n"), "remarks on line 4"),
+        (PLAIN.replace("b\n", "b\nx,n,kind\n"), "repeated headings on line 4"),
+        ("Results\n" + PLAIN.replace("b\n", "b\nResults\nx,n,kind\n"), "lines 5, 6"),
+        ("x,n,kind\ncm,kg,\n" + ROWS, "line 2 ('cm kg'), below the column names"),
+        ("x,n,kind\n-,-,-\n" + ROWS, "line 2"),
+        (PLAIN + "Average,23.3,\nMax,40,\n* Provisional figures,,\n", "line 5 ('Average 23.3')"),
     ],
 )
 def test_same_table(read, cells, text, note):
     table = read(text)
     assert cells(table) == TABLE
-    assert note in table.notes[0] if note else table.notes == []
+    assert note in " ".join(table.notes) if note else table.notes == []
 
 
 @pytest.mark.parametrize(
@@ -75,7 +85,9 @@ def test_how(read):
         (PLAIN + "1,5,20,\n", "Line 5 has 4 fields"),
         (PLAIN + "1.5,20\n" + ROWS, "Line 5 has 2 fields"),
         (PLAIN + ROWS * 100 + "1.5", "Line 305 has 1 field,"),
-        (PLAIN + ROWS * 30 + "1,2\n" * 30, "Line 95 has 2 fields"),
+        (PLAIN + ROWS * 30 + "1,a\n" * 3, "Line 95 has 2 fields"),
+        (PLAIN + "1,2,\n1,2\n3,4\n", "Line 6 has 2 fields"),
+        (PLAIN * 50 + "1,2,b\0c\n", "NUL"),
         ('\nx,n,kind\n1,2,"a\nb"\n\n3,4,c\n5,6\n', "Line 7 has 2 fields, but line 2 has 3"),
         ("x,kind\n1,5,a\n2,5,b\n7,5,a\n", "Line 2 has 3 fields.*--index"),
         ("x,y\n1,5,2,5\n2,5,7,5\n7,5,1,5\n", "Line 2 has 4 fields of data.*line 1.*--header"),
@@ -83,8 +95,6 @@ def test_how(read):
         (PLAIN + '1,2,"a', "Line 5 opens a quote"),
         (PLAIN + '1,2,"a\n' + ROWS + '1,2,"b\n', "Line 5 opens a quote that runs on to line 9"),
         pytest.param(PLAIN + '1,2,"a\n' + ROWS * 9000, "Line 5 has an unclosed quote", id="long"),
-        ("x,n,kind\ncm,kg,\n" + ROWS, "Line 2, column 'x': 'cm'.*--skip-line"),
-        ("x,n,kind\n-,-,-\n" + ROWS, "Line 2 has no numbers.*--skip-line"),
         ("dose,0.5,1.0,2.0\na,1.1,2.3,0.4\nb,1.2,0.3,2.2\n", "unclear whether line 1.*--header 0"),
         ("101,57,230\n1.1,2.3,0.4\n1.2,0.3,2.2\n", "unclear whether line 1"),
         ("x,n,kind\n", "no rows below"),
@@ -164,7 +174,7 @@ ODD_LINES += ['1,2,"a', '1,"2,a"', '1,2,"a""b"', "Total,5,", "A remark", "1,2," 
 
 
 @pytest.mark.parametrize("odd", ODD_LINES, ids=range(len(ODD_LINES)))
-@pytest.mark.parametrize("position", [0, 30, 58, 59, 60, 61, 79, 80, 81, 100])
+@pytest.mark.parametrize("position", [0, 30, 60, 89, 90, 99, 100])
 def test_a_long_file_reads_the_same_when_each_line_is_split(
     read, cells, monkeypatch, odd, position
 ):
@@ -179,7 +189,7 @@ def test_a_long_file_reads_the_same_when_each_line_is_split(
         return cells(table), table.notes
 
     found = outcome()
-    monkeypatch.setattr("metafeatures.files.layout.are_whole_rows", lambda *_: False)
+    monkeypatch.setattr("metafeatures.files.parsing.presume_rows", lambda *_: None)
     assert found == outcome()
 
 

@@ -1,4 +1,4 @@
-"""OpenML datasets, from a scikit-learn cache that is prepared here. Nothing goes to the network."""
+"""OpenML datasets, from a cache that is prepared here. Nothing goes to the network."""
 
 import gzip
 import hashlib
@@ -28,7 +28,7 @@ def cache(tmp_path, monkeypatch):
     def offline(*args, **kwargs):
         raise OSError("no network")
 
-    monkeypatch.setattr("sklearn.datasets._openml.urlopen", offline)
+    monkeypatch.setattr("metafeatures.files.openml.urlopen", offline)
     monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
     return tmp_path / "openml" / "openml.org"
 

@@ -98,7 +98,7 @@ def test_other_encodings_are_named(read):
     data = "x,Качество\n1,a\n".encode("cp1251")
     assert "--encoding" in read(data).notes[0]
     assert list(read(data, encoding="cp1251").frame) == ["x", "Качество"]
-    with pytest.raises(InputError, match="Line 1 is not utf-8 text"):
+    with pytest.raises(InputError, match="not utf-8 text"):
         read(data, encoding="utf-8")
 
 
@@ -123,7 +123,7 @@ def test_plain_csv_needs_no_heavy_import(tmp_path):
     (tmp_path / "t.csv").write_text(CSV)
     code = (
         "import sys, metafeatures.files as files; files.read_table('t.csv');"
-        "print({'chardet', 'sklearn', 'scipy', 'numba', 'python_calamine'} & set(sys.modules))"
+        "print({'sklearn', 'scipy', 'numba', 'python_calamine'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"set()"
 
@@ -147,7 +147,7 @@ def test_arguments():
         {"format": "json"},
         {"encoding": "klingon"},
         {"encoding": "hex"},
-        {"separator": "::"},
+        {"separator": ";;"},
         {"separator": "§"},
         {"decimal": ";"},
         {"decimal": ",", "thousands": ","},

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from metafeatures.cells.dates import DATE, MONTH_ONLY, parse_date
 from metafeatures.cells.labels import FEW_LABELS, read_labels, spelling_of_text
-from metafeatures.cells.numerals import CURRENCY, decimal_mark, split_unit
+from metafeatures.cells.numerals import CURRENCY, decimal_mark, parse_number, split_unit
 from metafeatures.cells.spelling import BOOLEANS, Cells, Spelling
 
 Counts: TypeAlias = dict[str, int]
@@ -19,7 +19,6 @@ DIGIT = re.compile(r"\d")
 FRACTION = re.compile(r"\W{0,3}\d+(?:[.,' ]\d{3})*[.,]\d+\D{0,8}")
 CODE = re.compile(r"[A-Za-z]+[-_ ]?\d+")
 LETTERED = re.compile(r"\d.*[A-Za-z]|[A-Za-z].*\d|\d[-/]\d|\d\.\d+\.")
-LEVEL = re.compile(r"\d+ ?\+|\D{3,}")
 MAY_BE_VALUE = re.compile(rf"\W{{0,3}}(?:\d|inf)|{CURRENCY.pattern}|[a-z]{{3,9}}[-., ]+\w", re.I)
 FEW_WORDS = 5
 MANY_VALUES = 10
@@ -40,6 +39,9 @@ def infer(cells: Cells, given: Spelling, notes: list[str]) -> tuple[Spelling, li
     if found := _values(cells, counts, given, notes):
         spelling, by_text = found
         values = list(map(by_text.get, cells.texts))
+        if spelling.kind == "number" and given.missing:
+            numbers = {parse_number(marker, ".") for marker in given.missing}
+            values = [None if value in numbers else value for value in values]  # -999.0 is -999.
     else:
         spelling = spelling_of_text(cells, given, notes)
         values = read_labels(cells, spelling, notes)
@@ -77,14 +79,14 @@ def _prevail(texts: Any, counts: Counts) -> bool:
     return sum(counts[text] for text in texts) > sum(counts.values()) / 2
 
 
-def _recurring_words(reading: Reading, counts: Counts) -> Reading | None:
+def _recurring_words(reading: Reading, counts: Counts, may_be_lone: bool = False) -> Reading | None:
     """The reading with its other cells as missing, if those are a few words that recur.
 
     A word that stands once is rather a slip, or a sign of a row that holds no data.
     """
     spelling, values = reading
     words = counts.keys() - values.keys()
-    n_rows = sum(counts[word] for word in words)
+    n_rows = sum(counts[word] + (may_be_lone and len(word) > 2) for word in words)
     if words and (not len(words) <= min(FEW_WORDS, n_rows - 1) or any(map(DIGIT.search, words))):
         return None
     return spelling._replace(missing=spelling.missing | words), values
@@ -146,7 +148,10 @@ def _numbers(cells: Cells, counts: Counts, given: Spelling, notes: list[str]) ->
                 example = min(counts.keys() - values.keys())
                 notes.append(f"Read {cells.name!r} as text: it has labels such as {example!r}.")
             return None
-        if not (reading := _recurring_words((spelling, values), counts)):
+        # Among a few whole numbers, such as counts of cylinders, a word is a case that has none.
+        is_count = 2 < len(values) <= min(FEW_LABELS, sum(counts.values()) / 4)
+        is_count = is_count and all(map(str.isdigit, values))
+        if not (reading := _recurring_words((spelling, values), counts, is_count)):
             unread = [text for text in counts if text not in values]
             raise spelling.misfit(cells, next(filter(DIGIT.search, unread), unread[0]))
         spelling = reading[0]
@@ -180,7 +185,7 @@ def _are_labels(counts: Counts, values: dict[str, float], unit: str) -> bool:
     if fractions:
         is_dose = is_few and (bool(unit) or not _prevail(values, counts))  # water, 1.5HCl, 3.0HCl
         return (is_dose and n_other_rows > 1) or len(codes) > FEW_WORDS  # 250.01, V57, E878
-    if is_few and (n_other_rows > 1 or LEVEL.fullmatch(others[0])):  # 0, 1, 2, 3+
+    if is_few and (n_other_rows > 1 or re.fullmatch(r"\d+ ?\+", others[0])):  # 0, 1, 2, 3+
         return True
     if are_words:
         return len(others) > FEW_WORDS

@@ -25,6 +25,8 @@ PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 BOOLEANS = {"true": True, "false": False}
+FLAGS = BOOLEANS | {"yes": True, "no": False, "1": True, "0": False, "1.0": True, "0.0": False}
+WHOLE = re.compile(r"[-+]?[0-9]+")
 DTYPES = {"number": "f8", "date": "M8[us]", "time": "m8[us]"}
 
 
@@ -81,6 +83,11 @@ class Spelling(NamedTuple):
     day_first: bool | None = None
     short_is_minutes: bool = False
     """Whether 59:30 is minutes and seconds."""
+
+    @property
+    def is_plain_number(self) -> bool:
+        """Whether a number that is stored as one may be taken as it stands."""
+        return self.kind == "number" and self.unit != "%"
 
     def is_missing(self, text: str) -> bool:
         if text in self.not_missing:

@@ -1,6 +1,5 @@
 """Give each column of a user's table one of two types: numbers, or codes of levels."""
 
-import re
 from collections.abc import Hashable, Mapping, Sequence
 from datetime import datetime
 from itertools import compress
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 from metafeatures.arrays import Integers, Mask, Matrix, Vector
 from metafeatures.cells import Cells, Spelling, infer
 from metafeatures.cells.dates import as_utc
-from metafeatures.cells.spelling import DTYPES, Kind
+from metafeatures.cells.spelling import DTYPES, WHOLE, Kind
 from metafeatures.errors import InputError, unknown_name
 from metafeatures.limits import check_shape
 
@@ -27,7 +26,6 @@ KINDS: dict[str, Kind] = {
     **dict.fromkeys(("datetime64", "datetime", "date", "period"), "date"),
     **dict.fromkeys(("timedelta64", "timedelta", "time"), "time"),
 }
-WHOLE = re.compile(r"[-+]?[0-9]+")
 
 
 class Numbers(NamedTuple):
@@ -246,7 +244,7 @@ def stored_numbers(column: "pd.Series[Any]") -> Vector:
 def read_numbers(column: "pd.Series[Any]", spelling: Spelling) -> Vector:
     """The floats of a column whose spelling is known. No row's value depends on another."""
     kind = stored_kind(column)
-    if kind == spelling.kind and spelling.unit != "%":
+    if kind == spelling.kind and (kind != "number" or spelling.is_plain_number):
         return stored_numbers(column)
     if spelling.kind == "number" and pd.api.types.infer_dtype(column) == "boolean":
         return stored_numbers(column)

@@ -12,6 +12,7 @@ from metafeatures.cells import Cells, Spelling, clean
 from metafeatures.cells.dates import parse_date
 from metafeatures.cells.labels import fold
 from metafeatures.cells.numerals import parse_number
+from metafeatures.cells.spelling import FLAGS
 from metafeatures.dataset.columns import (
     ColumnType,
     Numbers,
@@ -23,7 +24,6 @@ from metafeatures.errors import InputError, unknown_name
 
 MISSING_LEVEL = "<missing>"
 PLAIN_NUMBERS = Spelling("number")
-FLAGS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 EXACT_DIGITS = 15
 
 

@@ -1,4 +1,4 @@
-"""Read ARFF, dense or sparse, as Weka does."""
+"""Read ARFF, dense or sparse, as Weka does, and KEEL's dialect of it."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -12,17 +12,18 @@ import numpy as np
 import pandas as pd
 
 from metafeatures.arrays import Vector
+from metafeatures.cells.dates import as_utc
 from metafeatures.errors import InputError
-from metafeatures.files.content import decode
-from metafeatures.files.dates import as_utc
 from metafeatures.files.options import ReadOptions
-from metafeatures.files.table_file import TableFile, apply_to_typed
+from metafeatures.files.table_file import TableFile
 from metafeatures.limits import check_shape
 
 # Commas and spaces both part tokens. What is left over is a quote that never closes.
 TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\0- ,'"%{}]+|['"]""")
 ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)")
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
+OPENING = re.compile(rb"(?:\s*+%.*+\n)*+\s*+@(?:relation|attribute)\s", re.IGNORECASE)
+MISSING = {"?", "<null>"}
 DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 # Java's SimpleDateFormat, in the terms of strptime.
 DATE_FIELDS = (
@@ -44,11 +45,10 @@ class Attribute(NamedTuple):
     finish: Callable[[Vector], Any]
 
 
-def read_arff(content: bytes, options: ReadOptions) -> TableFile:
-    """Read an ARFF file. Nominal attributes become categories, and only a bare ? is a gap."""
-    data, encoding, notes = decode(content, options.encoding)
-    lines = _tokenize(data)
-    attributes = _read_header(lines)
+def read_arff(data: bytes, options: ReadOptions) -> TableFile:
+    """Read UTF-8 ARFF. Nominal attributes become categories, and only a bare ? is missing."""
+    lines, notes = _tokenize(data), []
+    attributes, outputs = _read_header(lines)
     capacity = data.count(b"\n") + 1
     check_shape(max(capacity - len(attributes) - 3, 0), len(attributes))
     values = np.zeros((capacity, len(attributes)))
@@ -68,11 +68,11 @@ def read_arff(content: bytes, options: ReadOptions) -> TableFile:
         elif len(tokens) != len(attributes):
             raise InputError(
                 f"Line {line} has {len(tokens)} values, but {len(attributes)} attributes are "
-                "declared. Write a gap as ?, and quote a value that holds a space or a comma."
+                "declared. Write ? for a missing one, and quote any that holds a space or a comma."
             )
         try:
             values[n_rows, positions] = [
-                nan if token == "?" else encode(token)
+                nan if token in MISSING else encode(token)
                 for encode, token in zip(chosen, tokens, strict=True)
             ]
         except (ValueError, KeyError):
@@ -87,9 +87,8 @@ def read_arff(content: bytes, options: ReadOptions) -> TableFile:
     )
     frame = pd.DataFrame(dict(enumerate(columns)))
     frame.columns = pd.Index([attribute.name for attribute in attributes])
-    return apply_to_typed(
-        TableFile(frame, notes, {"format": "arff", "encoding": encoding}), options
-    )
+    is_declared = len(outputs) == 1 and outputs[0] in frame.columns
+    return TableFile(frame, notes, {"target": outputs[0]} if is_declared else {})
 
 
 def _tokenize(data: bytes) -> Iterator[tuple[int, list[str]]]:
@@ -118,15 +117,19 @@ def _unescape(match: re.Match[str]) -> str:
     return chr(int(escaped, 8)) if escaped[0] in "01234567" else ESCAPES.get(escaped, escaped)
 
 
-def _read_header(lines: Iterator[tuple[int, list[str]]]) -> list[Attribute]:
+def _read_header(lines: Iterator[tuple[int, list[str]]]) -> tuple[list[Attribute], list[str]]:
+    """The attributes, and the names of those that a KEEL file declares as outputs."""
     attributes: list[Attribute] = []
+    outputs: list[str] = []
     for line, (keyword, *rest) in lines:
         if keyword.lower() == "@data" and attributes and not rest:
-            return attributes
+            return attributes, outputs
         if keyword.lower() == "@attribute" and len(rest) > 1:
             attributes.append(_declare(line, _unquote(rest[0]), rest[1].lower(), rest[2:]))
             check_shape(0, len(attributes))
-        elif keyword.lower() != "@relation":
+        elif keyword.lower() in ("@output", "@outputs"):
+            outputs = list(map(_unquote, rest))
+        elif keyword.lower() not in ("@relation", "@input", "@inputs") and keyword[0] not in "#$":
             raise InputError(
                 f"Line {line} starts with {keyword[:60]!r}, where '@attribute NAME TYPE' should be."
             )
@@ -134,7 +137,7 @@ def _read_header(lines: Iterator[tuple[int, list[str]]]) -> list[Attribute]:
 
 
 def _declare(line: int, name: str, kind: str, rest: list[str]) -> Attribute:
-    if kind in ("numeric", "real", "integer"):  # Weka ignores what follows, such as a range.
+    if kind.partition("[")[0] in ("numeric", "real", "integer"):  # A range may follow.
         return Attribute(name, "a number", _number, lambda cells: cells)
     if kind == "{" and "}" in rest:
         return _nominal(name, list(dict.fromkeys(map(_unquote, rest[: rest.index("}")]))))
@@ -213,7 +216,7 @@ def _misfit(
     for position, token in zip(positions, tokens, strict=True):
         attribute = attributes[position]
         try:
-            if token != "?":
+            if token not in MISSING:
                 attribute.encode(token)
         except (ValueError, KeyError):
             break

@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import fields
 
-from metafeatures.files.options import FORMATS, ReadOptions
+from metafeatures.files.options import FORMATS, LISTS, ReadOptions
 
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
@@ -15,7 +15,7 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     def add(flag: str, field: str, help: str, **settings: object) -> None:
         group.add_argument(flag, dest=f"read_{field}", help=help, **settings)  # type: ignore[arg-type]
 
-    add("--file-format", "format", "by default, what the name ends in", choices=FORMATS)
+    add("--file-format", "format", "by default, what the name or content shows", choices=FORMATS)
     add("--encoding", "encoding", "such as utf-8, cp1252 or gbk", metavar="NAME")
     add(
         "--separator",
@@ -36,18 +36,16 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
     )
     add("--sheet", "sheet", "the worksheet to read", metavar="NAME")
-    add(
-        "--missing",
-        "missing",
-        "a cell that means a gap, in place of the usual ones (repeatable)",
-        metavar="TEXT",
-        action="append",
-    )
+    for flag, metavar, help in (
+        ("--missing", "TEXT", "a cell that is missing, besides the usual markers"),
+        ("--not-missing", "TEXT", "a usual marker, such as NA, that is a label"),
+        ("--text", "COLUMN", "a column to keep as text"),
+        ("--drop", "COLUMN", "a column to leave out"),
+    ):
+        field = flag[2:].replace("-", "_")
+        add(flag, field, f"{help} (repeatable)", metavar=metavar, action="append")
     add("--day-first", "day_first", "01/02/2024 is in February", action="store_const", const=True)
     add("--month-first", "day_first", "01/02/2024 is in January", action="store_const", const=False)
-    add(
-        "--text", "text", "a column to keep as text (repeatable)", metavar="COLUMN", action="append"
-    )
     add(
         "--index",
         "index",
@@ -59,8 +57,5 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
 def read_options(args: argparse.Namespace) -> ReadOptions:
     """The options that `add_read_arguments` parsed."""
     given = {field.name: getattr(args, f"read_{field.name}") for field in fields(ReadOptions)}
-    for name in ("skip_lines", "text"):
-        given[name] = tuple(given[name] or ())
-    if given["missing"] is not None:
-        given["missing"] = tuple(given["missing"])
-    return ReadOptions(**given)
+    given |= {name: tuple(given[name]) for name in LISTS if given[name]}
+    return ReadOptions(**{name: value for name, value in given.items() if value is not None})

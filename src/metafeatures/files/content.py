@@ -6,9 +6,12 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Callable
-from io import BytesIO
+from functools import partial
+from io import BytesIO, TextIOWrapper
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple
+from typing import Any
+
+import chardet
 
 from metafeatures.errors import InputError
 from metafeatures.files.names import is_table_file
@@ -17,14 +20,8 @@ MAX_BYTES = 2 * 2**30
 CHUNK_BYTES = 2**22
 OPENERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 # A table has too little prose to tell more code pages apart: given all, "Größe" passes for Big5.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-
-
-class Text(NamedTuple):
-    data: bytes
-    """UTF-8 with no byte-order marks, where every line ends in one line feed."""
-    encoding: str
-    notes: list[str]
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_detect = partial(chardet.detect, include_encodings=ENCODINGS)
 
 
 def check_size(n_bytes: int) -> None:
@@ -70,33 +67,17 @@ def _unzip(path: Path) -> tuple[bytes, str]:
         return archive.read(tables[0]), PurePath(tables[0].filename).suffix.lower()
 
 
-def decode(data: bytes, encoding: str | None) -> Text:
-    """The text of a file, in the given encoding or else in the one that it appears to have."""
-    notes: list[str] = []
-    if encoding is None and data.isascii() and b"\0" not in data:
-        encoding = "utf-8"  # Most tables are ASCII, and importing a detector outlasts reading them.
-    else:
-        encoding = encoding or _detect(data, notes)
-        try:
-            data = data.decode(encoding).replace("\ufeff", "").encode()
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise InputError(f"Line {line} is not {encoding} text. Set --encoding.") from error
-    if b"\0" in data:
-        notes.append(f"Removed NUL characters: {data.count(0):,}.")
-        data = data.replace(b"\0", b"")
-    if b"\r" in data:
-        # Two returns are what Python's csv module writes on Windows, unless told otherwise.
-        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return Text(data, encoding, notes)
-
-
-def _detect(data: bytes, notes: list[str]) -> str:
-    import chardet
-
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
+def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8 with line feeds, and the encoding that it had or appears to have had."""
+    found = encoding or _detect(content, max_bytes=len(content) + 1)["encoding"]
     if found is None:
         raise InputError("It is not text in a common encoding. Set --encoding or --file-format.")
-    if not (found.lower().startswith("utf") or data.isascii()):
-        notes.append(f"Read the text as {found}. If names look wrong, set --encoding.")
-    return found.lower()
+    try:
+        text = TextIOWrapper(BytesIO(content), found, "strict" if encoding else "replace").read()
+    except UnicodeError as error:
+        raise InputError(f"It is not {found} text: {error}. Set --encoding.") from error
+    if "\0" in text:  # pandas would end a cell there.
+        raise InputError("It holds NUL characters. Set --encoding or --file-format.")
+    return (text.removeprefix("\ufeff").rstrip("\n") + "\n").encode(), found.lower().replace(
+        "ascii", "utf-8"
+    )

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 
-def read_excel(content: bytes, options: ReadOptions) -> TableFile:
+def read_excel(content: bytes, options: ReadOptions, like: TableFile | None) -> TableFile:
     """Read one sheet of an Excel or OpenDocument workbook. Its rows count as lines."""
     require_extra("python_calamine", "excel")
     from python_calamine import CalamineError, CalamineWorkbook
@@ -34,7 +34,7 @@ def read_excel(content: bytes, options: ReadOptions) -> TableFile:
             f"It cannot be read as a workbook: {error}. If it is text, set --file-format csv."
         ) from error
 
-    # People put titles, gaps and numbers stored as text in sheets just as they do in CSV files.
+    # People put titles, markers and numbers stored as text in sheets just as they do in CSV files.
     decimal = options.decimal or ("," if options.thousands == "." else ".")
     text = StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
@@ -43,8 +43,8 @@ def read_excel(content: bytes, options: ReadOptions) -> TableFile:
     notes += _fill_merged(sheet, rows)
     for row in rows:
         writer.writerow([_spell(cell, decimal) for cell in row])
-    table = read_delimited(text.getvalue().encode(), "\t", options)
-    how = {"format": "excel", "sheet": sheet.name} | table.how
+    table = read_delimited(text.getvalue().encode(), "\t", options, like)
+    how = {"sheet": sheet.name} | table.how
     return dataclasses.replace(table, notes=notes + table.notes, how=how)
 
 

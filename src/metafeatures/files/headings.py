@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from metafeatures.errors import unknown_name
+from metafeatures.files.options import ReadOptions
+
 # What pandas and R call the column of row names.
 INDEX_HEADINGS = ("", "Unnamed: 0", "rownames")
 
@@ -32,28 +35,41 @@ def unique_names(headings: Sequence[str]) -> list[str]:
     return names
 
 
-def leave_out_fillers(
-    columns: dict[str, Any], headings: Sequence[str], has_header: bool, index: bool | None
-) -> list[str]:
-    """Remove row names and unnamed empty columns. Say so, and say what was renamed."""
-    notes = []
-    first = True
-    for number, (name, heading) in enumerate(zip(list(columns), headings, strict=True), 1):
-        if not heading and pd.isna(columns[name]).all():
-            del columns[name]
+def assemble(
+    columns: dict[str, Any],
+    headings: Sequence[str] | None,
+    options: ReadOptions,
+    notes: list[str],
+) -> pd.DataFrame:
+    """The table without dropped columns, row names and unnamed empty columns.
+
+    `headings` is None if the file has no header. `notes` is told what was left out or renamed.
+    """
+    kept: dict[str, Any] = {}
+    is_first = True
+    for number, (name, column) in enumerate(columns.items(), 1):
+        heading = headings[number - 1] if headings else ""
+        if name in options.drop:
+            is_first = False
+            continue
+        if not heading and pd.isna(column).all():
             notes.append(f"Left out column {number}: it has no name and no values.")
             continue
-        guessed = (
-            first and has_header and heading in INDEX_HEADINGS and _are_row_names(columns[name])
-        )
-        if first and (guessed if index is None else index):
-            del columns[name]
+        is_index = is_first and options.index
+        if is_first and options.index is None and headings and heading in INDEX_HEADINGS:
+            is_index = _are_row_names(column)
+        is_first = False
+        if is_index:
             notes.append(f"Left out column {number}: row names. To keep it, set --no-index.")
-        elif has_header and name != heading:
+            continue
+        if headings and name != heading:
             reason = "its name is repeated" if heading else "it has no name"
             notes.append(f"Called column {number} {name!r}: {reason}.")
-        first = False
-    return notes
+        kept[name] = column
+    for name in options.drop:
+        if name not in columns:
+            raise unknown_name("column to drop", name, columns)
+    return pd.DataFrame(kept)
 
 
 def _are_row_names(values: Any) -> bool:

@@ -1,40 +1,82 @@
-"""Read an OpenML dataset through scikit-learn, which downloads it once and caches it."""
+"""Read an OpenML dataset, which is downloaded once into scikit-learn's cache."""
 
-import pandas as pd
+import gzip
+import hashlib
+import json
+import zlib
+from collections.abc import Callable
+from http.client import HTTPException
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.request import urlopen
 
 from metafeatures.errors import InputError
+from metafeatures.files.arff import read_arff
+from metafeatures.files.content import MAX_BYTES, check_size, decode
 from metafeatures.files.options import ReadOptions
-from metafeatures.files.table_file import TableFile, apply_to_typed
-from metafeatures.limits import check_shape
+from metafeatures.files.table_file import TableFile
+
+SERVER = "https://www.openml.org"
+TIMEOUT_SECONDS = 60
 
 
 def read_openml(identifier: str, options: ReadOptions) -> TableFile:
     """Read the dataset with this id, without the columns that OpenML says to ignore."""
     if not identifier.isdecimal():
         raise InputError("An OpenML id is a whole number, as in openml:61.")
-    from sklearn.datasets import fetch_openml
+    from sklearn.datasets import get_data_home
 
+    cache = Path(get_data_home(), "openml", "openml.org")
+    address = f"api/v1/json/data/{int(identifier)}"
     try:
-        # One parser for dense and sparse data: the default takes only dense.
-        bunch = fetch_openml(data_id=int(identifier), target_column=None, parser="liac-arff")
-    except (OSError, ValueError) as error:
-        raise InputError(f"scikit-learn could not fetch it: {error}") from error
-    check_shape(*bunch.data.shape)
-    frame = bunch.frame
-    if frame is None:  # Sparse data comes as a matrix, with positions in place of labels.
-        frame = pd.DataFrame(bunch.data.toarray(), columns=bunch.feature_names)
-        for name, labels in bunch.categories.items():
-            frame[name] = pd.Categorical.from_codes(frame[name].fillna(-1).astype(int), labels)
+        details = _fetch(f"{SERVER}/{address}", cache / f"{address}.gz", _description)
+        # scikit-learn keeps the file under its id or, in newer versions, in such a folder.
+        folder = cache / f"data/v1/download/{int(details['file_id'])}"
+        path = next(folder.glob("*.gz"), folder.with_suffix(".gz"))
+        content = _fetch(details["url"], path, lambda content: _checked(content, details))
+    except (OSError, ValueError, KeyError, EOFError, HTTPException, zlib.error) as error:
+        raise InputError(f"It could not be fetched: {error}") from error
+    table = read_arff(decode(content, options.encoding)[0], options)
 
-    details = bunch.details
-    how = {"format": "openml", "name": details["name"], "version": details["version"]}
+    frame, notes = table.frame, table.notes
+    for key, mark in (("row_id_attribute", "as row names"), ("ignore_attribute", "to ignore")):
+        if marked := details.get(key):
+            names = [marked] if isinstance(marked, str) else marked
+            parts = {part.strip("'\" ") for name in names for part in (name, *name.split(","))}
+            frame = frame.drop(columns=list(parts), errors="ignore")
+            notes.append(f"Left out {marked!r}, which OpenML marks {mark}.")
+    how = {"name": details["name"], "version": details["version"]}
     if (target := details.get("default_target_attribute")) in frame.columns:
         how["target"] = target
-    notes = [
-        f"Left out {details[key]!r}, which OpenML marks {mark}."
-        for key, mark in (("row_id_attribute", "as row names"), ("ignore_attribute", "to ignore"))
-        if details.get(key)
-    ]
-    if target and "target" not in how:
+    elif target:
         notes.append(f"OpenML's default target, {target!r}, is not one column.")
-    return apply_to_typed(TableFile(frame, notes, how), options)
+    return TableFile(frame, notes, how)
+
+
+def _fetch(url: str, path: Path, read: Callable[[bytes], Any]) -> Any:
+    """What `read` makes of a response. Only a response that it takes is cached."""
+    if path.exists():
+        return read(gzip.decompress(path.read_bytes()))
+    if not url.startswith(("https://", "http://")):
+        raise ValueError(f"{url!r} is no web address")
+    with urlopen(url, timeout=TIMEOUT_SECONDS) as response:
+        content = response.read(MAX_BYTES + 1)
+    check_size(len(content))
+    result = read(content)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent) as scratch:  # Other workers see all or nothing.
+        unfinished = Path(scratch, path.name)
+        unfinished.write_bytes(gzip.compress(content, 1))
+        unfinished.replace(path)
+    return result
+
+
+def _description(content: bytes) -> Any:
+    return json.loads(content)["data_set_description"]
+
+
+def _checked(content: bytes, details: Any) -> bytes:
+    if hashlib.md5(content, usedforsecurity=False).hexdigest() != details["md5_checksum"]:
+        raise ValueError("its checksum is not the one that OpenML gives")
+    return content
