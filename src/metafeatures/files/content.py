@@ -69,15 +69,13 @@ def _unzip(path: Path) -> tuple[bytes, str]:
 
 def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8 with line feeds, and the encoding that it had or appears to have had."""
-    found = encoding or _detect(content, max_bytes=len(content) + 1)["encoding"]
-    if found is None:
-        raise InputError("It is not text in a common encoding. Set --encoding or --file-format.")
+    found = encoding or _detect(content, max_bytes=len(content) + 1)["encoding"] or "utf-8"
     try:
         text = TextIOWrapper(BytesIO(content), found, "strict" if encoding else "replace").read()
     except UnicodeError as error:
         raise InputError(f"It is not {found} text: {error}. Set --encoding.") from error
     if "\0" in text:  # pandas would end a cell there.
-        raise InputError("It holds NUL characters. Set --encoding or --file-format.")
+        raise InputError("It is not text: it holds NUL characters. Set --encoding or --file-format.")
     return (text.removeprefix("\ufeff").rstrip("\n") + "\n").encode(), found.lower().replace(
         "ascii", "utf-8"
     )
