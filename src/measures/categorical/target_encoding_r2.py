@@ -25,12 +25,13 @@ def target_encoding_r2(data: Dataset, *, smoothing: float = 10) -> Vector:
 
     Source: https://doi.org/10.1145/507533.507538
 
-    >>> data = Dataset(["x", "x", "y", "y"], [0, 0, 1, 1])
+    >>> data = Dataset([["x", 1], ["x", 2], ["y", 3], ["y", 4]], [0, 0, 1, 1])
     >>> target_encoding_r2(data, smoothing=1).round(4).tolist()
     [0.75]
     """
     if smoothing <= 0:
         raise InputError(f"smoothing must be positive, not {smoothing!r}.")
+    data = data.distinct  # A copy of a row would vouch for its original.
     levels, squares = column_levels(data), level_squares(data)
     # A row with centred target z, in a level that sums to s, misses by (w z - s) / (w - 1).
     w = levels.counts + smoothing

@@ -18,9 +18,10 @@ def unseen_rate(data: Dataset) -> Vector:
 
     Source: https://doi.org/10.1093/biomet/40.3-4.237
 
-    >>> data = Dataset(["x", "x", "x", "y"])
+    >>> data = Dataset([["x", 1], ["x", 2], ["x", 3], ["y", 4]])
     >>> unseen_rate(data).tolist()
     [0.25]
     """
+    data = data.distinct  # A copy of a row would vouch for its original.
     levels = column_levels(data)
     return levels.total(levels.counts == 1) / data.n_rows

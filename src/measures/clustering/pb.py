@@ -23,8 +23,8 @@ def pb(data: Dataset, *, dist_metric: str = "euclidean") -> float:
 
     Source: https://doi.org/10.1214/aoms/1177730103
 
-    >>> round(pb(Dataset([[0], [0], [3], [3]], ["a", "a", "b", "b"])), 9)
-    -1.0
+    >>> round(pb(Dataset([[0], [1], [3], [4]], ["a", "a", "b", "b"])), 4)  # -sqrt(8 / 11)
+    -0.8528
     """
     found = separation(data, read_metric(dist_metric))
     n_pairs, n_same = math.comb(data.n_rows, 2), (found.class_size - 1).sum() // 2

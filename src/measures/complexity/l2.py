@@ -18,7 +18,7 @@ def l2(data: Dataset, *, max_iter: float = 100_000) -> Vector:
 
     Source: https://doi.org/10.1145/3347711
 
-    >>> l2(Dataset([[0], [0], [9], [9], [9]], ["a", "a", "a", "b", "b"])).tolist()
+    >>> l2(Dataset([[0], [1], [9], [8], [10]], ["a", "a", "a", "b", "b"])).tolist()
     [0.2]
     """
     svm = svm_decisions(data, max_iter)

@@ -18,4 +18,4 @@ def t2(data: Dataset) -> float:
     >>> t2(Dataset([[1, 2], [3, 4], [5, 6], [7, 8]]))
     0.5
     """
-    return float(data.numeric.shape[1] / data.n_rows)
+    return data.numeric_width / data.n_rows

@@ -18,4 +18,4 @@ def t4(data: Dataset, *, tx_n_components: float = 0.95) -> float:
     >>> t4(Dataset([[1, 2], [3, 4], [5, 6], [7, 8]]))
     0.5
     """
-    return float(components_needed(data, tx_n_components) / data.numeric.shape[1])
+    return components_needed(data, tx_n_components) / data.numeric_width

@@ -14,6 +14,7 @@ def cat_to_num(data: Dataset) -> float:
     >>> cat_to_num(Dataset([[1, 5, "a"], [2, 5, "b"]]))
     0.5
     """
-    if data.table.is_categorical.all():
+    n_numeric = int((~data.is_categorical).sum())
+    if n_numeric == 0:
         raise Undefined("there is no numeric column")
-    return len(data.table.levels) / (data.n_columns - len(data.table.levels))
+    return (data.n_columns - n_numeric) / n_numeric

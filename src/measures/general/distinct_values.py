@@ -15,6 +15,6 @@ def distinct_values(data: Dataset) -> Vector:
     >>> distinct_values(Dataset([[1, 5], [2, 5], [3, None]])).tolist()
     [3.0, 1.0]
     """
-    if data.table.is_categorical.all():
+    if data.is_categorical.all():
         raise Undefined("there is no numeric column")
-    return distinct_counts(data)[~data.table.is_categorical]
+    return distinct_counts(data)[~data.is_categorical]

@@ -14,4 +14,4 @@ def nr_cat(data: Dataset) -> float:
     >>> nr_cat(Dataset([[1, 5, "a"], [2, 5, "b"]]))
     1.0
     """
-    return float(data.table.codes.shape[1])
+    return float(data.is_categorical.sum())

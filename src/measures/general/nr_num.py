@@ -14,4 +14,4 @@ def nr_num(data: Dataset) -> float:
     >>> nr_num(Dataset([[1, 5, "a"], [2, 5, "b"]]))
     2.0
     """
-    return float(data.table.numbers.shape[1])
+    return float((~data.is_categorical).sum())

@@ -14,7 +14,7 @@ def num_to_cat(data: Dataset) -> float:
     >>> num_to_cat(Dataset([[1, 5, "a"], [2, 5, "b"]]))
     2.0
     """
-    n_categorical = len(data.table.levels)
+    n_categorical = int(data.is_categorical.sum())
     if n_categorical == 0:
         raise Undefined("there is no categorical column")
     return (data.n_columns - n_categorical) / n_categorical

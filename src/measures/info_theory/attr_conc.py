@@ -1,7 +1,7 @@
 import numpy as np
 
 from metafeatures import Dataset, Vector, measure
-from metafeatures.shared import associate, paired_columns
+from metafeatures.shared import associate, paired_codes
 
 
 @measure(
@@ -24,6 +24,5 @@ def attr_conc(data: Dataset, *, max_attr_num: int | None = 12) -> Vector:
     >>> attr_conc(data).round(4).tolist()
     [1.0, 0.6]
     """
-    codes = data.categorical_observed
-    codes = codes.T[paired_columns(data, codes.shape[1], max_attr_num)].T
+    codes = paired_codes(data, max_attr_num)
     return associate(codes, codes).concentration[~np.eye(codes.shape[1], dtype=bool)]

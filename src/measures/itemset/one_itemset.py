@@ -15,8 +15,8 @@ def one_itemset(data: Dataset) -> Vector:
 
     High values mean a dominant value; low values, rare ones.
 
-    >>> one_itemset(Dataset([["x", "u"], ["x", "u"], ["y", "u"], ["x", "u"]])).tolist()
-    [0.75, 0.25, 1.0]
+    >>> one_itemset(Dataset(["x", "x", "y", "x"])).tolist()
+    [0.75, 0.25]
     """
     counts = (np.bincount(codes + 1)[1:] for codes in data.categorical_observed.T)
     return np.concatenate([column / column.sum() for column in counts])

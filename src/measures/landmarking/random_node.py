@@ -36,7 +36,7 @@ def random_node(
     [1.0, 1.0]
     """
     folds = make_folds(data, num_cv_folds, shuffle_cv_folds, lm_sample_frac)
-    column = _draw_column(data.seed, folds.data.numeric.shape[1])
+    column = _draw_column(data.seed, folds.data.numeric_width)
     return fold_scores(folds, stump(folds, np.full(folds.n_folds, column)), score)
 
 

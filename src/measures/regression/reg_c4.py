@@ -21,7 +21,7 @@ def reg_c4(data: Dataset) -> float:
 
     Source: https://doi.org/10.1007/s10994-017-5681-1
 
-    >>> reg_c4(Dataset([[0], [0], [1], [1]], [0.0, 0.5, 1.0, 1.0]))
+    >>> reg_c4(Dataset([[0], [0], [1], [1]], [0.0, 0.3, 0.9, 1.0]))  # Off by 0.15 and 0.05.
     0.5
     """
     rows, unused = np.arange(data.n_rows), varying_columns(data)

@@ -19,7 +19,7 @@ def reg_l1(data: Dataset) -> float:
 
     Source: https://doi.org/10.1007/s10994-017-5681-1
 
-    >>> round(reg_l1(Dataset([[0], [0], [1], [1]], [0.0, 0.5, 1.0, 1.0])), 9)
+    >>> round(reg_l1(Dataset([[0], [0], [1], [1]], [0.0, 0.25, 0.75, 1.0])), 9)
     0.125
     """
     return float(np.abs(linear_residuals(data)).mean())

@@ -25,6 +25,7 @@ def reg_s2(data: Dataset) -> float:
     >>> reg_s2(Dataset([[0], [4], [2], [4]], [0.1, 0.2, 0.3, 0.4]))  # (1 + 0.5 + 0.5) / 4
     0.5
     """
+    data = data.distinct  # A copy of a row would add a step of no length.
     starts, ends, _ = target_segments(data)
     squares = sum((column[ends] - column[starts]) ** 2 for column in unit_scaled(data).T)
     return float(np.sqrt(squares).sum() / data.n_rows)

@@ -18,4 +18,4 @@ def reg_t2(data: Dataset) -> float:
     >>> reg_t2(Dataset([[1, 2], [3, 4], [5, 6]], [0.1, 0.2, 0.4]))
     1.5
     """
-    return float(data.n_rows / data.numeric.shape[1])
+    return data.n_rows / data.numeric_width

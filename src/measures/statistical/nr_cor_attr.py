@@ -30,4 +30,4 @@ def nr_cor_attr(
     pairs = pair_products(data, max_attr_num)
     # A correlation that equals the threshold counts, whichever way it rounds.
     n_strong = int(np.count_nonzero(ratio(np.abs(pairs.dot), pairs.norms) >= threshold - 1e-9))
-    return n_strong * (1 if normalize else math.comb(data.numeric.shape[1], 2)) / len(pairs.dot)
+    return n_strong * (1 if normalize else math.comb(data.numeric_width, 2)) / len(pairs.dot)

@@ -30,7 +30,7 @@ def sd_ratio(data: Dataset, *, ddof: int = 1) -> float:
     """
     require_two_classes(data)
     freedom = class_counts(data) - 1
-    d, total = data.numeric.shape[1], freedom.sum()
+    d, total = data.numeric_width, freedom.sum()
     if freedom.min() < max(d, ddof):
         raise Undefined("a class has too few rows for its covariance matrix to have full rank")
     residuals = map(deviations, class_blocks(data))

@@ -2,6 +2,7 @@ from .classes import class_counts as class_counts
 from .classes import class_shares as class_shares
 from .classes import require_two_classes as require_two_classes
 from .column_pairs import pair_products as pair_products
+from .column_pairs import paired_codes as paired_codes
 from .column_pairs import paired_columns as paired_columns
 from .column_statistics import column_moments as column_moments
 from .column_statistics import column_quartiles as column_quartiles

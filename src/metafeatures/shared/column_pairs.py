@@ -31,6 +31,12 @@ def paired_columns(data: Dataset, n_columns: int, max_attr_num: int | None) -> I
     return np.random.RandomState(data.seed).choice(n_columns, max_attr_num, replace=False)
 
 
+def paired_codes(data: Dataset, max_attr_num: int | None) -> Integers:
+    """The `paired_columns` of the categorical view. Missing is -1."""
+    codes = data.categorical_observed
+    return codes.T[paired_columns(data, codes.shape[1], max_attr_num)].T
+
+
 @shared
 def pair_products(data: Dataset, max_attr_num: int | None = None) -> PairProducts:
     """What a covariance and a correlation are made of, for columns (2, 1), (3, 1), (3, 2)...
