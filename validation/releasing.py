@@ -7,13 +7,17 @@ import tomllib
 import zipfile
 from pathlib import Path
 
+from metafeatures.catalogue.curated import STATUS_FILE
 from metafeatures.catalogue.frozen import FORMAT, frozen_sets
 from metafeatures.data import CURATED_FOLDER
 from metafeatures.errors import InputError
 from metafeatures.extraction.plan import make_plan
 
+from .catalogue_project import CatalogueProject
 from .project import Project, modules
+from .trials.audit_split import AuditResult, audit_measures, audit_table
 from .trials.ledger import SHIPPED_LEDGER, Ledger
+from .trials.tracks import open_judge
 
 
 def require_installed_checkout(project: Project) -> None:
@@ -28,11 +32,26 @@ def frozen_name() -> str | None:
     return next((name for name, frozen in frozen_sets().items() if frozen == outputs), None)
 
 
+def audit_newcomers(project: Project, ledger: Ledger) -> list[AuditResult]:
+    """Test on the audit split each accepted measure that the last release did not curate.
+
+    That release is the newest frozen set, or the one before if today's set is the newest.
+    """
+    if not isinstance(project, CatalogueProject):
+        raise InputError("A feature project has no audit split.")
+    open_judge(project.reference, ledger)  # It refuses a ledger that is kept on another reference.
+    released = sorted(frozen_sets(), key=_number)
+    if released and released[-1] == frozen_name():
+        released.pop()
+    known = {output.partition(".")[0] for name in released[-1:] for output in frozen_sets()[name]}
+    return audit_measures(project.reference, ledger, set(ledger.names("measure")) - known)
+
+
 def freeze() -> Path:
     """Write the curated set's file under the next free name, unless it has one already."""
     if name := frozen_name():
         return CURATED_FOLDER / f"{name}.json"
-    number = 1 + max((int(name.rpartition("-")[2]) for name in frozen_sets()), default=0)
+    number = 1 + max(map(_number, frozen_sets()), default=0)
     plan, path = make_plan(), CURATED_FOLDER / f"curated-{number}.json"
     frozen = {
         "format": FORMAT,
@@ -59,9 +78,16 @@ def build_release(project: Project, tag: str, folder: Path) -> tuple[Path, str]:
     (wheel,) = folder.glob(f"metafeatures-{version}-*.whl")
     with zipfile.ZipFile(wheel) as archive:
         packed = {Path(member).parts[-2:] for member in archive.namelist()}
-    needed = [*modules(project).values(), project.ledger_path, CURATED_FOLDER / f"{name}.json"]
+    needed = [*modules(project).values(), project.ledger_path]
+    needed += [STATUS_FILE, CURATED_FOLDER / f"{name}.json"]
     if missing := [path.name for path in needed if path.parts[-2:] not in packed]:
         raise InputError(f"The wheel lacks {', '.join(missing)}.")
     outputs = frozen_sets()[name]
     listing = ", ".join(f"`{output}`" for output in outputs)
-    return wheel, f'`measures="{name}"` keeps this release\'s {len(outputs)} outputs: {listing}.'
+    notes = f'`measures="{name}"` keeps this release\'s {len(outputs)} outputs: {listing}.'
+    audit = audit_newcomers(project, Ledger(project.ledger_path))
+    return wheel, f"{notes}\n\n{audit_table(audit)}" if audit else notes
+
+
+def _number(frozen_name: str) -> int:
+    return int(frozen_name.rpartition("-")[2])

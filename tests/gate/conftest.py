@@ -92,8 +92,11 @@ def write_measure(tmp_path):
 
     def write(name, body, *, top="", declare="", returns="float", folder=tmp_path):
         path = folder / f"{name}.py"
+        used = f"{top}{body}{returns}"
         path.write_text(
-            f"import numpy as np\nfrom metafeatures import Dataset, Undefined, measure\n{top}\n"
+            f"{'import numpy as np' * ('np.' in used)}\n"
+            f"from metafeatures import Dataset, {'Undefined, ' * ('Undefined' in used)}measure\n"
+            f"{top}\n"
             f"@measure({declare})\ndef {name}(data: Dataset) -> {returns}:\n"
             f'    """Defined.\n\n    >>> _ = {name}(Dataset([[0], [1]], ["a", "b"]))\n    """\n'
             + textwrap.indent(body, "    ")

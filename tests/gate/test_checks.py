@@ -1,9 +1,14 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from metafeatures.errors import InputError
 from metafeatures.validation.checks.candidate import Candidate
 from metafeatures.validation.checks.examine import check_contract
-from metafeatures.validation.checks.runner import child_pair
+from metafeatures.validation.checks.fairness import INVARIANCE
+from metafeatures.validation.checks.lint import LINT
+from metafeatures.validation.checks.runner import child_pair, run_checks
 
 GOOD = '''
 from metafeatures import Dataset, measure
@@ -44,6 +49,12 @@ def failures(path, children):
         ("@measure(", "from metafeatures import extract\n@measure(", ["imports"]),
         ("@measure(", "eval('1')\n@measure(", ["imports"]),
         ("@measure(", "from metafeatures.summaries.sd import sd\n@measure(", ["imports"]),
+        ("@measure(", f"TABLE = {list(range(100))}\n@measure(", ["no_fitted_numbers"]),
+        ("@measure(", f"TABLE = {7**150}\n@measure(", ["no_fitted_numbers"]),
+        ("@measure(", f"TABLE = {'ab' * 200!r}\n@measure(", ["no_fitted_numbers"]),
+        ("@measure(", "TABLE = __doc__\n@measure(", ["no_fitted_numbers"]),
+        ("@measure(", "from pandas import read_csv\n@measure(", ["no_fitted_numbers"]),
+        ("@measure(", f"@measure(reference={'A long citation. ' * 30!r}, ", []),
         ("@measure(", "# (", ["one_definition"]),
         ("@measure(", "@measure\ndef two(data): ...\n@measure(", ["one_definition"]),
         ("majority_share", "other", ["name"]),
@@ -111,6 +122,41 @@ def test_each_behaviour_fails_its_own_check(top, body, failing, write_measure, c
     path = write_measure("candidate", body, top=top, declare=ONE_TASK)
     path.write_text(path.read_text().replace('["a", "b"]', "[0.5, 1.5], task='regression'"))
     assert list(failures(path, children)) == failing
+
+
+@pytest.mark.parametrize(
+    ("body", "aspects"),
+    [
+        ("return kurtosis(data.numeric[:, -1])", ["order"]),
+        ("return kurtosis(data.numeric[:, data.rng().integers(data.n_columns)])", []),
+        ("return np.nanmax(kurtosis(data.numeric))", []),
+        ("return sum('id' in str(name) for name in data.frame)", ["names"]),
+        ("return data.target.std()", ["units"]),
+        ("return 1e-12 * data.numeric.std(axis=0).max()", ["units"]),
+        ("return (data.numeric == 0).mean()", ["origins"]),
+    ],
+)
+def test_invariance_finds_what_a_value_moves_with(body, aspects, write_measure, children):
+    top = "from scipy.stats import kurtosis"
+    candidate = Candidate(write_measure("candidate", body, top=top, declare=ONE_TASK), *children)
+    assert candidate.loading.value
+    failed = [check.name for check in run_checks(INVARIANCE, candidate) if not check.passed]
+    assert failed == [f"invariant_to_{aspect}" for aspect in aspects]
+
+
+def test_in_a_checkout_a_file_is_held_to_the_workflows_lint_and_types(tmp_path, children):
+    def failed(text, folder):
+        path = folder / "majority_share.py"
+        path.write_text(text.lstrip())
+        return [c.name for c in run_checks(LINT, Candidate(path, *children)) if not c.passed]
+
+    inside = tmp_path / "src/measures/general"
+    inside.mkdir(parents=True)
+    shutil.copy(Path(__file__).parents[2] / "pyproject.toml", tmp_path)
+    untidy, mistyped = GOOD.replace("() / data", "()/data"), GOOD.replace("float(", "str(")
+    assert failed(GOOD, inside) == failed(untidy, tmp_path) == []
+    assert failed(untidy, inside) == failed(f"import math\n{GOOD}", tmp_path) == ["lint"]
+    assert failed(mistyped, inside) == ["types"]
 
 
 def test_a_crash_names_the_table_the_error_and_the_line(write_measure, children):

@@ -9,9 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from metafeatures.validation.trials.standing import publish
+
 ROOT = Path(__file__).parents[2]
 FOLDERS = {"measures": "src/measures", "summaries": "src/summaries", "validation": "validation"}
-ZEROS = "return float((data.numeric == 0).mean())"
+ZEROS = "return float((data.numeric == data.numeric.min(axis=0)).mean())"
 
 
 def git(folder, *arguments):
@@ -29,6 +31,11 @@ def clone(tmp_path, ledger_path):
         shutil.copytree(ROOT / folder, origin / folder, ignore=ignore)
     shutil.copytree(ledger_path.parent, origin / "validation", dirs_exist_ok=True)
     shutil.copy(ROOT / ".gitignore", origin)
+    data = origin / "src/metafeatures/data"
+    shutil.copytree(
+        ROOT / "src/metafeatures/data", data, ignore=shutil.ignore_patterns("reference")
+    )
+    publish(origin / "validation/ledger.jsonl")
     git(origin, "init", "--initial-branch=main")
     git(origin, "add", ".")
     git(origin, "commit", "--message=Start")
@@ -85,10 +92,9 @@ def test_a_contributors_path(clone, write_measure):
     assert changed.split() == ["src/measures/fresh/share_of_zeros.py"]
     assert default_outputs() == founding | {"share_of_zeros"}
 
-    noise = write_measure(
-        "noise", "return np.random.default_rng(int(data.numeric.sum()) % 9973).random()"
-    )
-    assert refused("record", noise) == ("rejected", ["added_value"])
+    # Nearly the number of rows, which is accepted already.
+    useless = write_measure("useless", "return data.n_rows + 9 * np.sin(data.n_rows)")
+    assert refused("record", useless) == ("rejected", ["added_value"])
     charged = wealth()
     assert charged < start + 0.05
 

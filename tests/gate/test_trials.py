@@ -1,7 +1,9 @@
 """The judge, the ledger and the feedback, on plain numbers."""
 
 import json
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -80,15 +82,65 @@ def test_a_withdrawn_acceptance_returns_free_unless_a_twin_took_its_place(judge)
 
 def test_a_revision_replaces_the_values_in_the_baseline(judge):
     judge.record(examined("a", A))
+    mended = examined("a", A + 0.5 * B, "edited")
     with pytest.raises(InputError, match="as a revision"):
-        judge.record(examined("a", B, "edited"))
+        judge.record(mended)
     with pytest.raises(InputError, match="cannot be revised"):
         judge.record(examined("b", B), revision=True)
-    assert judge.record(examined("a", B, "edited"), revision=True).entry.wealth == pytest.approx(
-        0.1
-    )
-    assert reopened(judge).judge(examined("b", B)).verdict == "rejected"
-    assert reopened(judge).judge(examined("c", A)).verdict == "accepted"
+    assert judge.record(mended, revision=True).entry.wealth == pytest.approx(0.1)
+    assert not reopened(judge).judge(examined("twin", A + 0.5 * B)).is_tested
+    assert judge.record(examined("a", A), revision=True).entry.kind == "revision"
+    assert not reopened(judge).judge(examined("twin", A)).is_tested
+
+
+@pytest.mark.parametrize(
+    ("column", "is_kept"),
+    [
+        (A + 0.2 * BLUR, True),
+        (np.where(A > 2, np.nan, -A), True),
+        (0.4 * A + B + ERROR, True),  # It follows little of the old values, but is far better.
+        (NOISE, False),
+        (A + 2 * BLUR, False),
+        (B + BLUR, False),  # Useful, but weaker, and another measure.
+        (np.full(300, np.nan), False),
+    ],
+)
+def test_a_fix_must_keep_its_evidence(column, is_kept, judge):
+    judge.record(examined("a", A))
+    report = judge.record(examined("a", column, "edited"), revision=True)
+    assert (report.verdict == "accepted") == bool(report.entry) == is_kept
+    assert judge.ledger.account.n_trials == 1
+    assert "p goes from" in as_markdown(report)
+
+
+def test_noise_cannot_replace_even_a_weak_module_in_many_tries(judge):
+    assert judge.record(examined("a", A + 3.5 * BLUR)).verdict == "accepted"
+    columns = np.random.default_rng(1).normal(size=(300, 300))
+    assert not any(judge.compare(examined("a", column, "edited")).kept for column in columns)
+
+
+def test_a_retrial_is_charged_and_may_overturn_a_rejection(judge):
+    judge.record(examined("twin", A))
+    assert judge.record(examined("a", A + 0.1 * BLUR)).verdict == "rejected"
+    again = judge.record(examined("a", A + 0.1 * BLUR), retrial=True)
+    assert (again.verdict, again.entry.wealth) == ("rejected", pytest.approx(0.1 * 9 / 11))
+    judge.ledger.remove("prune", "measure twin", p_value=0.5)
+    standing = judge.record(examined("a", A + 0.1 * BLUR))
+    assert (standing.verdict, standing.entry) == ("rejected", None)
+    assert "Ask a maintainer for a retrial" in as_table(standing)
+    assert judge.record(examined("a", A + 0.1 * BLUR), retrial=True).verdict == "accepted"
+    assert reopened(judge).ledger.names("measure") == ["a"]
+    with pytest.raises(InputError, match="needs no retrial"):
+        judge.record(examined("a", A + 0.1 * BLUR), retrial=True)
+
+
+def test_each_text_of_a_reverted_module_can_come_back(judge):
+    judge.record(examined("a", A))
+    judge.record(examined("a", A + 0.1 * BLUR, "edited"), revision=True)
+    judge.ledger.remove("withdrawal", "measure a", note="reverted")
+    assert judge.judge(examined("a", A + 0.1 * BLUR, "edited")).entry.kind == "revision"
+    assert judge.record(examined("a", A)).entry.verdict == "accepted"
+    assert reopened(judge).ledger.names("measure") == ["a"]
 
 
 def test_a_writer_with_a_stale_ledger_is_refused(judge):
@@ -106,6 +158,7 @@ def test_a_writer_with_a_stale_ledger_is_refused(judge):
         (1, {"p_value": 0.5}),
         (1, {"p_value": -1}),
         (1, {"alpha": 0.01}),
+        (1, {"open_p": 0.5}),
         (1, {"reference": "v2"}),
         (2, {"verdict": "accepted"}),
         (2, {"alpha": None, "wealth": 0.1}),
@@ -113,6 +166,7 @@ def test_a_writer_with_a_stale_ledger_is_refused(judge):
         (2, {"kind": "prune", "verdict": None, "wealth": 0.1}),
         (2, {"kind": "revision", "verdict": None, "wealth": 0.1}),
         (2, {"kind": "refund"}),
+        (2, {"kind": "exclusion", "verdict": None, "wealth": 0.1}),
     ],
 )
 def test_verify_finds_the_altered_line(number, changes, judge, capsys):
@@ -126,6 +180,22 @@ def test_verify_finds_the_altered_line(number, changes, judge, capsys):
     path.write_text("\n".join(map(json.dumps, lines)))
     assert main(command) == 1
     assert f"line {number + 1}," in capsys.readouterr().err
+
+
+def test_a_ledger_of_the_first_format_verifies_and_grows(tmp_path):
+    """Version 0.1.0 wrote it: each kind of line, on the columns of this module."""
+    path = (
+        shutil.copytree(Path(__file__).with_name("ledger-0.1.0"), tmp_path / "a") / "ledger.jsonl"
+    )
+    old = path.read_bytes()
+    judge = Judge({"track": Targets(Y)}, Ledger(path))
+    assert [entry.outcome for entry in judge.ledger.entries] == [
+        *("accepted", "rejected", "accepted", "pruned", "revised", "corrected"),
+        *("accepted", "withdrawn"),
+    ]
+    assert judge.record(examined("other", B)).verdict == "accepted"
+    assert path.read_bytes().startswith(old)
+    assert main(["ledger", "--verify", "--ledger", str(path)]) == 0
 
 
 def test_verify_needs_the_accepted_values(judge):
@@ -146,6 +216,8 @@ def test_an_examination_crosses_as_json(judge):
         {"name": "../a"},
         {"digest": "../a"},
         {"seconds": "1"},
+        {"seed": "1"},
+        {"is_forecast": 0},
         {"verdict": "accepted"},
         {"reference": "v0"},
         {"checks": [{"name": "**a**", "passed": True, "message": ""}]},

@@ -31,12 +31,19 @@ class Candidate:
                 # numba's cache on disk remembers the name of the module that filled it.
                 source = replace(source, module=entry.module)
         self.source = source
+        self.may_be_uncurated = False
+        """Whether it can stay in the catalogue though it fails invariance."""
         self.declarations: list[inside.Declaration] = []
 
     @property
     def declared(self) -> inside.Declaration:
         """The one contribution in the file."""
         return self.declarations[0]
+
+    @property
+    def key(self) -> str:
+        """Its key on the ledger."""
+        return f"{self.declared.subject} {self.name}"
 
     @cached_property
     def loading(self) -> Observation:
@@ -54,6 +61,17 @@ class Candidate:
     def observations(self) -> dict[str, Observation]:
         """Its first call on each probe."""
         return self.observe(self.child, self.probes)
+
+    @cached_property
+    def dependences(self) -> dict[str, str]:
+        """What its value moves with, among the columns' order, names, units and origins."""
+        seen = self.child.call(inside.find_dependences, self.source, "On a changed table")
+        if seen.error:
+            what = f"On a table with its columns changed it raised {seen.error}"
+            remedy = "Assume nothing of the columns' order, names, units or origins."
+            raise Failed(what, remedy, line=seen.line, fatal=True, check="no_crash")
+        found: dict[str, str] = seen.value
+        return found
 
     def load(self, child: Child) -> Observation:
         """Import the module afresh in a child."""

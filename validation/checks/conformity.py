@@ -10,6 +10,7 @@ from metafeatures.catalogue import groups
 from ..trials.examination import is_name
 from . import inside
 from .candidate import Candidate
+from .fairness import no_fitted_numbers
 from .runner import Failed
 from .source import require_allowed_imports
 from .watching import Observation
@@ -180,6 +181,6 @@ def _wrote_to_input(seen: Observation) -> bool:
 
 
 CONFORMITY = (
-    *(syntax, imports, importable, one_definition, name, signature, docstring),
+    *(syntax, imports, no_fitted_numbers, importable, one_definition, name, signature, docstring),
     *(no_crash, input_unchanged, output, silent, example),
 )

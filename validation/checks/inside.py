@@ -19,8 +19,10 @@ from metafeatures.extraction.engine import run_plan
 from metafeatures.extraction.plan import Plan, make_plan
 
 from ..trials.examination import Values
+from .invariance import dependences
 from .probes import probe_dataset, untouched_dataset, vectors
 from .source import Source
+from .views import TableRequest
 from .watching import Observation, identical, watch
 
 _loaded: dict[Source, list[Contribution]] = {}
@@ -114,13 +116,19 @@ def observe(request: tuple[Source, str, bool]) -> Observation:
     return replace(seen, changed=_changed_part(data, untouched_dataset(probe)))
 
 
-def outputs_on(request: tuple[Source, tuple[str, ...], Any]) -> Observation:
+def find_dependences(source: Source) -> Observation:
+    """The value says which changes to a table's columns move it."""
+    contribution: Any = _loaded[source][0]
+    return watch(lambda: dependences(contribution), source.path)
+
+
+def outputs_on(request: tuple[Source, tuple[str, ...], TableRequest]) -> Observation:
     """Its outputs on one table of the corpus, exactly as `extract` gives them.
 
     The partners are the summaries that reduce a measure, or the measures that a summary reduces.
     """
-    source, partners, load_dataset = request
-    data, own_seconds = load_dataset(), 0.0
+    source, partners, table = request
+    data, own_seconds = table.dataset(), 0.0
 
     def outputs() -> dict[str, float]:
         nonlocal own_seconds

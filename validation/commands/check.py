@@ -1,7 +1,8 @@
 """Run the gate on a measure, summary or feature, free of charge.
 
 The file is checked for conformity and determinism, then tested for added predictive value at the
-level that the ledger sets. The exit status is 0 if it is accepted, and 1 if it is not.
+level that the ledger sets. For a measure or a summary the verdict is a forecast, from the open
+families of the reference. The exit status is 0 if it is accepted, and 1 if it is not.
 """
 
 import argparse
@@ -11,7 +12,8 @@ from pathlib import Path
 from metafeatures.errors import InputError
 
 from ..checks.runner import MEMORY_LIMIT, TIME_LIMIT
-from ..project import Project, find_project
+from ..finding import find_project
+from ..project import Project
 from ..trials.examination import Examination
 from ..trials.feedback import FORMATS
 from ..trials.judge import Judge, Report
@@ -46,19 +48,29 @@ def add_examination_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     project = find_project()
     with chosen_ledger(args, project) as ledger:
-        judge, examination = prepare(args, project, ledger)
+        judge, examination = prepare(args, project, ledger, forecast=True)
         return show(judge.judge(examination), args)
 
 
 def prepare(
-    args: argparse.Namespace, project: Project, ledger: Ledger
+    args: argparse.Namespace,
+    project: Project,
+    ledger: Ledger,
+    *,
+    seed: int | None = None,
+    forecast: bool = False,
 ) -> tuple[Judge, Examination]:
     """Examine the file, once it is sure that it can be judged."""
     if not (0 < args.time_limit < math.inf and 0 < args.memory_limit < math.inf):
         raise InputError("The time and memory limits must be positive numbers.")
     judge, memory_limit = project.open_judge(ledger), int(args.memory_limit * 1e6)
     return judge, project.examine(
-        args.path, ledger, time_limit=args.time_limit, memory_limit=memory_limit
+        args.path,
+        ledger,
+        time_limit=args.time_limit,
+        memory_limit=memory_limit,
+        seed=seed,
+        forecast=forecast,
     )
 
 

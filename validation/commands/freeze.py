@@ -1,7 +1,8 @@
 """Freeze the curated set under a name such as curated-1.
 
 The committed ledger is first brought up to date with the ledger branch, as last fetched. A set that
-is frozen already keeps its name, and no frozen set is ever changed.
+is frozen already keeps its name, and no frozen set is ever changed. The measures that are new since
+the last release are tested on the audit split, and any that does harm is proposed for pruning.
 """
 
 import argparse
@@ -10,12 +11,13 @@ import sys
 
 from metafeatures.errors import InputError
 
+from ..finding import find_project
 from ..github.api import connect
 from ..github.branch import BRANCH, export_ledger, newest_ledger
 from ..github.clone import Clone
 from ..github.proposals import propose
-from ..project import find_project
-from ..releasing import freeze, require_installed_checkout
+from ..releasing import audit_newcomers, freeze, require_installed_checkout
+from ..trials.audit_split import audit_table
 from ..trials.ledger import Ledger
 
 BODY = (
@@ -40,6 +42,12 @@ def run(args: argparse.Namespace) -> int:
         if ledger.path != project.ledger_path:
             export_ledger(ledger, project.ledger_path)
             print(f"The committed ledger is now {ledger.label}.", file=sys.stderr)
+    audit = audit_newcomers(project, Ledger(project.ledger_path))
+    findings = f"\n\n{audit_table(audit)}" if audit else ""
+    if any(result.harmful for result in audit):
+        findings += "\n\nDrop what does harm with `metafeatures prune --harmful`; freeze again."
+    if findings:
+        print(findings.strip(), file=sys.stderr)
     frozen = freeze().resolve().relative_to(project.root)
     print(frozen)
     if clone:
@@ -48,5 +56,6 @@ def run(args: argparse.Namespace) -> int:
             export_ledger(Ledger(project.ledger_path), snapshot)
             (draft.folder / frozen).parent.mkdir(exist_ok=True)
             shutil.copyfile(project.root / frozen, draft.folder / frozen)
-            print(propose(draft, github, f"freeze-{frozen.stem}", f"Freeze {frozen.stem}", BODY))
+            branch, title = f"freeze-{frozen.stem}", f"Freeze {frozen.stem}"
+            print(propose(draft, github, branch, title, BODY + findings))
     return 0

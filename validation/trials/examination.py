@@ -64,6 +64,11 @@ class Examination:
     is_curatable: bool = True
 
     @property
+    def key(self) -> str:
+        """Its module's key on the ledger, such as `measure mean`."""
+        return f"{self.subject} {self.name}"
+
+    @property
     def conforms(self) -> bool:
         """Whether every check passed."""
         return all(check.passed for check in self.checks)

@@ -1,6 +1,7 @@
 """The append-only record of trials. Reading it replays it, so a ledger in hand is a sound one."""
 
 import copy
+import itertools
 import json
 import math
 import os
@@ -159,6 +160,15 @@ class Ledger:
         view.accepted = {key: entry for key, entry in self.accepted.items() if counts(entry)}
         return view
 
+    def before(self, entry: LedgerEntry) -> Self:
+        """A view for reading, of the ledger as it was before one of its lines."""
+        view = copy.copy(self)
+        view.entries, view.accepted, view._histories = [], {}, {}
+        view.account = self.opening.investing.open()
+        for earlier in itertools.takewhile(lambda each: each is not entry, self.entries):
+            view._apply(earlier)
+        return view
+
     def append(self, entry: LedgerEntry, values: Values | None = None) -> None:
         """Add a line, which must follow from those before. `values` are stored first."""
         if self.path.stat().st_size != self._size:
@@ -206,6 +216,12 @@ class Ledger:
             self.append(entry, fix.values)
         else:
             self.append(replace(entry, kind="correction"))
+
+    def exclude(self, examination: Examination, reason: str) -> None:
+        """Keep a founding module out of the accepted set, without a trial."""
+        identity = examination.subject, examination.name, examination.digest, examination.reference
+        entry = LedgerEntry("exclusion", *identity, self.account.wealth, note=reason)
+        self.append(replace(entry, seconds=float(f"{examination.seconds:.3g}")))
 
     def values_path(self, entry: LedgerEntry) -> Path:
         """Where the values of an accepted module are stored."""

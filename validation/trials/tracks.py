@@ -1,25 +1,35 @@
 """The reference as the gate sees it: the tasks outside the audit split, and their targets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from metafeatures.arrays import Matrix
 from metafeatures.errors import InputError
 from metafeatures.metadataset import MetaDataset
 from metafeatures.selection.blocks import normal_scores
+from metafeatures.selection.sealed import Split
 from metafeatures.selection.targets import Targets
 
 from ..reference import Reference
-from .examination import Values
-from .judge import Judge
+from ..reference.splits import is_sealed
 from .ledger import Ledger
+from .reference_judge import ReferenceJudge
+from .stored import stored_values as stored_values
+
+FEWEST_FAMILIES = 3
 
 
 def gate_tracks(reference: Reference) -> dict[str, MetaDataset]:
     """Each track without its audit split."""
     return {name: track.subset(~track.audit) for name, track in reference.tracks.items()}
+
+
+def sealed_tasks(track: MetaDataset) -> NDArray[np.bool_]:
+    """Whether each task is of a sealed family."""
+    return np.array([is_sealed(family) for family in track.families])
 
 
 def advantages(scores: pd.DataFrame) -> Matrix:
@@ -39,23 +49,33 @@ def track_targets(tracks: Mapping[str, MetaDataset], directions: int | None) -> 
     }
 
 
-def stored_values(tracks: Mapping[str, MetaDataset], name: str, summaries: Sequence[str]) -> Values:
-    """A catalogue measure's stored outputs under these summaries, where it has any value."""
-    values = {}
-    for track, meta in tracks.items():
-        outputs = meta.measures[name].outputs if name in meta.measures else []
-        wanted = [each for each in outputs if each == name or each.split(".")[1] in summaries]
-        columns = {each: meta.values[each].to_numpy(float) for each in wanted}
-        if any(np.isfinite(column).any() for column in columns.values()):
-            values[track] = columns
-    return values
+def track_splits(tracks: Mapping[str, MetaDataset], directions: int | None) -> dict[str, Split]:
+    """Each track's sealed rows, and targets for its open ones that owe nothing to those."""
+    families = pd.Index(sorted({family for track in tracks.values() for family in track.families}))
+    splits = {}
+    for name, track in tracks.items():
+        sealed = sealed_tasks(track)
+        if min(track.families[half].nunique() for half in (sealed, ~sealed)) < FEWEST_FAMILIES:
+            raise InputError(
+                f"The {name} track needs at least {FEWEST_FAMILIES} open and {FEWEST_FAMILIES} "
+                "sealed families. Add tables to the reference."
+            )
+        targets = Targets(advantages(track.scores[~sealed]), track.families[~sealed], directions)
+        splits[name] = Split(sealed, families.get_indexer(pd.Index(track.families)), targets)
+    return splits
 
 
-def open_judge(reference: Reference, ledger: Ledger) -> Judge:
+def open_judge(reference: Reference, ledger: Ledger) -> ReferenceJudge:
     """The judge of measures and summaries."""
     if ledger.opening.reference != reference.version:
         raise InputError(
             f"{ledger.path} is kept on reference {ledger.opening.reference}, but the reference is "
             f"{reference.version}. Replay the stream on it with `metafeatures found`."
         )
-    return Judge(track_targets(gate_tracks(reference), ledger.opening.directions), ledger)
+    tracks, directions = gate_tracks(reference), ledger.opening.directions
+    return ReferenceJudge(
+        track_targets(tracks, directions),
+        ledger,
+        track_splits(tracks, directions),
+        {name: meta.subset(~sealed_tasks(meta)) for name, meta in tracks.items()},
+    )

@@ -39,11 +39,14 @@ class AcceptedSet:
         self.members = dict(members or {})
         self._baselines: dict[str, Baseline] = {}
 
+    def blocks_on(self, track: str) -> dict[str, Matrix]:
+        """The blocks of the members that apply to one track."""
+        return {name: on[track] for name, on in self.members.items() if track in on}
+
     def baseline(self, track: str) -> Baseline:
         """The fit of one track's targets on the members that apply to it."""
         if track not in self._baselines:
-            blocks = {name: on[track] for name, on in self.members.items() if track in on}
-            self._baselines[track] = Baseline(self.tracks[track], blocks)
+            self._baselines[track] = Baseline(self.tracks[track], self.blocks_on(track))
         return self._baselines[track]
 
     def test(self, blocks: Blocks) -> Evidence:

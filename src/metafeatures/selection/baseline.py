@@ -42,9 +42,9 @@ class Baseline:
         gram = columns.T @ columns
         transform = whitening(gram, targets.n_rows)
         self._basis = columns @ transform  # The blocks are centred: the intercept is implicit.
-        self._residuals = self._unexplained(targets.basis)
+        self._residuals = self.unexplained(targets.basis)
         intercept = np.full((targets.n_rows, 1), targets.n_rows**-0.5)
-        self._leverage = targets.leverages(intercept) + targets.leverages(self._basis)
+        self.leverage = targets.leverages(intercept) + targets.leverages(self._basis)
         self._free_rows = targets.n_rows - 1 - self._basis.shape[1]
         ends = np.cumsum([block.shape[1] for block in self.blocks.values()], dtype=int)
         self._transforms = dict(zip(self.blocks, np.split(transform, ends)[:-1], strict=True))
@@ -54,9 +54,9 @@ class Baseline:
 
     def test(self, block: Matrix) -> AddedValue:
         """Test a new block against all accepted ones."""
-        new = self._unexplained(block)
+        new = self.unexplained(block)
         candidate = new @ whitening(new.T @ new, self.targets.n_rows)
-        return self._evidence(candidate, self._residuals, self._leverage, self._free_rows)
+        return self._evidence(candidate, self._residuals, self.leverage, self._free_rows)
 
     def retest(self, name: str) -> AddedValue:
         """Test an accepted block against the others, without fitting them again."""
@@ -70,11 +70,12 @@ class Baseline:
         return self._evidence(
             candidate,
             self._residuals + candidate @ (candidate.T @ self.targets.basis),
-            self._leverage - self.targets.leverages(candidate),
+            self.leverage - self.targets.leverages(candidate),
             self._free_rows + candidate.shape[1],
         )
 
-    def _unexplained(self, columns: Matrix) -> Matrix:
+    def unexplained(self, columns: Matrix) -> Matrix:
+        """What the accepted blocks leave of these centred columns."""
         fitted: Matrix = self._basis @ (self._basis.T @ columns)
         return columns - fitted
 
