@@ -56,6 +56,12 @@ def test_dates(arff, cells, pattern, cell):
     assert cells(table)["t"] == [datetime(2024, 2, 1, 13, 5), None]
 
 
+def test_keel_under_any_name(read, cells):
+    header = "@relation r\n@attribute x real[0.0, 2.0]\n@attribute y{a, b}\n@inputs x\n@outputs y\n"
+    table = read(f"% remark\n{header}@data\n1.5, b\n<null>, a\n", "t.csv")
+    assert (cells(table), table.how["target"]) == ({"x": [1.5, None], "y": ["b", "a"]}, "y")
+
+
 def test_options(arff, cells):
     rows = "-999,a\nbroken\n2,b\n"
     table = arff(HEADER + rows, missing=("-999", "b"), text=("x",), skip_lines=(6,))

@@ -5,6 +5,7 @@ from math import inf
 
 import pytest
 
+from metafeatures import Dataset
 from metafeatures.errors import InputError
 
 
@@ -173,6 +174,21 @@ def test_cells_far_below_the_first_rows_count_too(column, cells):
 def test_one_column_settles_the_mark_for_the_others(read, cells):
     assert cells(read("a;b\n1.234;2,5\n1.000;3\n")) == {"a": [1234, 1000], "b": [2.5, 3]}
     assert cells(read("a;b\n1.234;2.5\n1.000;3\n")) == {"a": [1.234, 1], "b": [2.5, 3]}
+
+
+def test_the_first_of_each_month_shows_the_order(column, cells):
+    months = [datetime(year, month, 1) for year in (2020, 2021) for month in range(1, 13)]
+    for spelling in ("%d/%m/%Y", "%m/%d/%Y"):
+        assert cells(column(" ".join(day.strftime(spelling) for day in months)))["x"] == months
+
+
+@pytest.mark.parametrize(
+    ("spaced", "options"),
+    [("1.5 2.5 1.5", {"text": ("x",)}), ("yes NA yes", {"not_missing": ("NA",)})],
+)
+def test_what_an_option_made_a_label_stays_one(column, spaced, options):
+    data = Dataset(column(spaced, **options).frame[["x"]])
+    assert set(data.table.levels[0]) == set(spaced.split())
 
 
 def test_a_column_to_keep_as_text_that_is_absent_is_noted(column):

@@ -164,6 +164,33 @@ def test_total_as_a_category_is_a_row(read):
     assert len(read("part,n\nTotal,3\nEast,1\nTotal,4\n").frame) == 3
 
 
+PARTS = "".join(f"{'ew'[n > 3]},{10 + n * n},{n}.5\n" for n in range(8))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        PARTS + ",220,32\n",
+        "All regions,220,32\n" + PARTS,
+        PARTS.replace("w,26", "e Total,54,8\nw,26") + "w Total,166,24\nGrand Total,220,32\n",
+        PARTS + "Total,220,32\nSource: survey,,\n",
+        PARTS + "Source:,survey,\n",
+        PARTS + "Preliminary\n",
+    ],
+)
+def test_sums_and_remarks_are_no_rows(read, cells, rows):
+    assert cells(read("side,n,x\n" + rows)) == cells(read("side,n,x\n" + PARTS))
+
+
+@pytest.mark.parametrize("row", ["Zimbabwe,,", "Max,3,1", "The Isle of the Dead,NA,NA", "n,221,33"])
+def test_an_odd_last_row_is_still_a_row(read, row):
+    assert len(read(f"side,n,x\n{PARTS}{row}\n").frame) == 9
+
+
+def test_a_row_that_equals_a_header_of_numbers_is_a_row(read):
+    assert len(read("0,1,2\n5,3,4\n\n0,1,2\n", header=1).frame) == 2
+
+
 def test_quoted_cells_keep_separators_and_line_breaks(read, cells):
     text = 'n,address\n1,"5 Elm St,\nLeeds"\n2,"the ""Inn"""\n3,6" pipe\n'
     assert cells(read(text))["address"] == ["5 Elm St,\nLeeds", 'the "Inn"', '6" pipe']

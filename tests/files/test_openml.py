@@ -2,7 +2,9 @@
 
 import gzip
 import hashlib
+import io
 import json
+from datetime import datetime
 
 import pytest
 
@@ -16,7 +18,8 @@ HEADER = """@relation r
 @attribute region {NA,'West, far'}
 @data
 """
-KINDS = {"id": "numeric", "x": "numeric", "dock": "nominal", "region": "nominal"}
+URL = "https://www.openml.org/data/v1/download/7"
+URLOPEN = "metafeatures.files.openml.urlopen"
 ROWS = {
     "ARFF": "1,1.5,1,NA\n2,?,2,'West, far'\n3,0,2,NA\n",
     "Sparse_ARFF": "{0 1,1 1.5,2 1}\n{0 2,1 ?,3 'West, far'}\n{0 3}\n",
@@ -28,45 +31,37 @@ def cache(tmp_path, monkeypatch):
     def offline(*args, **kwargs):
         raise OSError("no network")
 
-    monkeypatch.setattr("metafeatures.files.openml.urlopen", offline)
+    monkeypatch.setattr(URLOPEN, offline)
     monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
     return tmp_path / "openml" / "openml.org"
 
 
-def prepare(cache, layout, target="region"):
-    arff = HEADER + ROWS[layout]
+def prepare(cache, arff, target="region"):
     description = {
         "name": "docks",
         "version": "1",
         "description": "",
         "status": "active",
-        "format": layout,
         "file_id": "7",
-        "url": "https://www.openml.org/data/v1/download/7",
+        "url": URL,
         "md5_checksum": hashlib.md5(arff.encode()).hexdigest(),
         "default_target_attribute": target,
         "row_id_attribute": "id",
     }
-    features = [
-        {"index": str(index), "name": name, "data_type": kind, "number_of_missing_values": "0"}
-        | {"is_ignore": "false", "is_row_identifier": json.dumps(name == "id")}
-        for index, (name, kind) in enumerate(KINDS.items())
-    ]
     responses = {
         "api/v1/json/data/7": json.dumps({"data_set_description": description}),
-        "api/v1/json/data/features/7": json.dumps({"data_features": {"feature": features}}),
-        "api/v1/json/data/qualities/7": json.dumps({"data_qualities": {"quality": []}}),
         "data/v1/download/7": arff,
     }
     for address, text in responses.items():
         path = cache / f"{address}.gz"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(gzip.compress(text.encode()))
+    return responses
 
 
 @pytest.mark.parametrize("layout", ROWS)
 def test_dataset(cache, cells, layout):
-    prepare(cache, layout)
+    prepare(cache, HEADER + ROWS[layout])
     table = read_table("openml:7")
     assert cells(table) == {
         "x": [1.5, None, 0],
@@ -79,13 +74,33 @@ def test_dataset(cache, cells, layout):
 
 
 def test_several_default_targets_are_no_target(cache):
-    prepare(cache, "ARFF", target="dock,region")
+    prepare(cache, HEADER + ROWS["ARFF"], target="dock,region")
     table = read_table("openml:7")
     assert "target" not in table.how
     assert "'dock,region'" in table.notes[-1]
 
 
-@pytest.mark.filterwarnings("ignore:Invalid cache")
+def test_declared_types_lose_nothing(cache, cells):
+    header = "@relation r\n@attribute n integer\n@attribute day date yyyy-MM-dd\n@data\n"
+    prepare(cache, header + "{0 2.5, 1 2024-02-01}\n{}\n")
+    assert cells(read_table("openml:7")) == {
+        "n": [2.5, 0],
+        "day": [datetime(2024, 2, 1), datetime(1970, 1, 1)],
+    }
+
+
+def test_a_download_is_checked_and_then_cached(cache, monkeypatch):
+    responses = prepare(cache.parent / "elsewhere", HEADER + ROWS["ARFF"])
+    served = {f"https://www.openml.org/{address}": text for address, text in responses.items()}
+    whole = served[URL]
+    monkeypatch.setattr(URLOPEN, lambda url, timeout: io.BytesIO(served.pop(url).encode()))
+    served[URL] = whole[:-10]
+    with pytest.raises(InputError, match="checksum"):
+        read_table("openml:7")
+    served[URL] = whole
+    assert [len(read_table("openml:7").frame) for _ in range(2)] == [3, 3]
+
+
 @pytest.mark.parametrize(
     ("source", "message"), [("openml:iris", "whole number"), ("openml:8", "openml:8.*no network")]
 )

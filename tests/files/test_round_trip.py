@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from metafeatures import Dataset
 from metafeatures.files import read_table
 
 LABELS = ["plain", "two words", "a,b", "c;d", "e|f", 'say "hi"', "it's", "Größe", "None", "50%"]
@@ -75,6 +76,17 @@ def test_csv(read, cells, seed):
     found = read(PACKERS[suffix](text.getvalue().encode(encoding)), f"table.csv{suffix}")
     assert list(cells(found).items()) == list(table.items())
     assert (found.how["separator"], found.how["decimal"]) == (separator, decimal)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_frame_of_text_is_typed_as_its_file(read, seed):
+    rng = np.random.default_rng(seed)
+    text = pd.DataFrame(make_table(rng)).drop(columns="count").to_csv(index=False, na_rep="?")
+    from_file = Dataset(read(text).frame)
+    from_frame = Dataset(pd.read_csv(io.StringIO(text), dtype=str, keep_default_na=False))
+    assert from_frame.table.names == from_file.table.names
+    np.testing.assert_array_equal(from_frame.table.numbers, from_file.table.numbers)
+    np.testing.assert_array_equal(from_frame.table.codes, from_file.table.codes)
 
 
 @pytest.mark.parametrize("seed", range(30))

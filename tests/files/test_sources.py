@@ -6,14 +6,14 @@ import io
 import subprocess
 import sys
 import zipfile
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import pandas as pd
 import pytest
 
-from metafeatures import limits
+from metafeatures import Dataset, limits
 from metafeatures.errors import InputError
-from metafeatures.files import ReadOptions, content, is_table_file, read_table
+from metafeatures.files import ReadOptions, content, is_partitioned_table, is_table_file, read_table
 from metafeatures.files.arguments import add_read_arguments, read_options
 
 CSV = "x,y\n1,a\n2,b\n"
@@ -134,10 +134,24 @@ def test_arguments():
     assert read_options(parser.parse_args([])) == ReadOptions()
     line = (
         "--file-format csv --encoding gbk --separator tab --decimal , --thousands . --header 0 "
-        "--skip-line 2 --skip-line 5 --sheet S --missing=-999 --month-first --text id --no-index"
+        "--skip-line 2 --skip-line 5 --sheet S --missing=-999 --month-first --text id --no-index "
+        "--drop a --drop b --not-missing NA"
     )
     assert read_options(parser.parse_args(line.split())) == ReadOptions(
-        "csv", "gbk", "\t", ",", ".", 0, (2, 5), "S", ("-999",), False, ("id",), False
+        "csv",
+        "gbk",
+        "\t",
+        ",",
+        ".",
+        0,
+        (2, 5),
+        "S",
+        ("-999",),
+        False,
+        ("id",),
+        False,
+        ("a", "b"),
+        ("NA",),
     )
 
 
@@ -181,6 +195,60 @@ def test_parquet_keeps_types_and_named_indexes(read, cells):
     assert cells(read(frame.set_index("x").to_parquet(), "t.parquet")) == TABLE
     with pytest.raises(InputError, match="cannot be read as Parquet"):
         read(CSV, "t.parquet")
+
+
+def test_a_partitioned_folder_is_one_table(tmp_path):
+    pytest.importorskip("pyarrow")
+    frame = pd.DataFrame({"x": [1.5, 2.5, 3.5], "year": [2020, 2021, 2021], "y": list("aba")})
+    frame.to_parquet(tmp_path / "sales", partition_cols=["year", "y"])
+    (tmp_path / "sales" / "_SUCCESS").touch()
+    found = read_table(tmp_path / "sales").frame.sort_values("x")
+    assert found.to_dict("list") == frame.to_dict("list")
+    assert found["year"].dtype.kind == "i"
+    frame.to_parquet(tmp_path / "alpha=1.parquet")
+    assert [is_partitioned_table(tmp_path / name) for name in ("sales", "")] == [True, False]
+
+
+def test_the_last_day_as_spark_writes_it(tmp_path):
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    table = arrow.table({"until": [datetime(9999, 12, 31), datetime(2020, 1, 1)]})
+    path = tmp_path / "t.parquet"
+    parquet.write_table(table, path, use_deprecated_int96_timestamps=True, store_schema=False)
+    assert [moment.year for moment in read_table(path).frame["until"]] == [9999, 2020]
+
+
+@pytest.mark.parametrize(("text", "name"), [(CSV, "t.csv"), (ARFF, "t.arff")], ids=["csv", "arff"])
+def test_drop(read, cells, text, name):
+    assert cells(read(text, name, drop=("x",))) == {"y": TABLE["y"]}
+    with pytest.raises(InputError, match="Unknown column to drop 'z'"):
+        read(text, name, drop=("z",))
+
+
+def test_a_dropped_column_raises_no_error(read):
+    assert list(read("x,y\n1.5,a\n2.5,b\n<3,a\n", drop=("x",)).frame) == ["y"]
+
+
+def test_libsvm(read, cells):
+    table = read("# made in May\n-1\n+1 1:0.5 3:2\n-1 2:4 # checked\n", "t.txt")
+    assert cells(table) == {
+        "column_1": [-1, 1, -1],
+        "column_2": [0, 0.5, 0],
+        "column_3": [0, 0, 4],
+        "column_4": [0, 2, 0],
+    }
+    assert (table.how["format"], table.how["target"]) == ("libsvm", "column_1")
+    assert list(read("1 0:2 1:3\n", "t.txt").frame) == ["column_1", "column_0", "column_2"]
+    assert read("7 12:30\n5 13:45\n9 08:00\n", "t.txt").how["format"] == "csv"
+    with pytest.raises(InputError, match="cannot be read as libsvm"):
+        read("1 3:2 1:1\n", "t.txt")
+    with pytest.raises(InputError, match="columns; the limit"):
+        read("1 1:2 900000:1\n", "t.txt")
+
+
+def test_a_large_libsvm_file_stays_sparse(read):
+    text = "".join(f"{row % 2} {row % 300 + 1}:{row + 1}\n" for row in range(4000))
+    data = Dataset(read(text, "t.svm").frame, "column_1")
+    assert (data.sparse.shape, data.sparse.sum()) == ((4000, 300), 4000 * 4001 / 2)
 
 
 def test_excel_with_a_title_and_a_sheet_of_remarks(read, cells):

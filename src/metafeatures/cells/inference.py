@@ -181,7 +181,7 @@ def _are_labels(counts: Counts, values: dict[str, float], unit: str) -> bool:
     are_words = not any(map(DIGIT.search, others))
     most_levels = MANY_VALUES + 1 if are_words and len(others) == 1 else FEW_LABELS
     is_few = len(counts) <= min(most_levels, n_rows / 2)
-    codes = [text for text in others if LETTERED.search(text) and not FRACTION.fullmatch(text)]
+    codes = [text for text in others if LETTERED.search(text[:99]) and not FRACTION.fullmatch(text)]
     if fractions:
         is_dose = is_few and (bool(unit) or not _prevail(values, counts))  # water, 1.5HCl, 3.0HCl
         return (is_dose and n_other_rows > 1) or len(codes) > FEW_WORDS  # 250.01, V57, E878

@@ -75,7 +75,9 @@ def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     except UnicodeError as error:
         raise InputError(f"It is not {found} text: {error}. Set --encoding.") from error
     if "\0" in text:  # pandas would end a cell there.
-        raise InputError("It is not text: it holds NUL characters. Set --encoding or --file-format.")
+        raise InputError(
+            "It is not text: it holds NUL characters. Set --encoding or --file-format."
+        )
     return (text.removeprefix("\ufeff").rstrip("\n") + "\n").encode(), found.lower().replace(
         "ascii", "utf-8"
     )

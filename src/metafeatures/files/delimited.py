@@ -35,7 +35,7 @@ def read_csv(data: bytes, options: ReadOptions, like: TableFile | None) -> Table
     separator = separator or guess_separator(data, range(options.header or n_comments + 1))
     # A spreadsheet that expected commas, and saved the file again, pads its lines with them.
     if separator != "," and re.match(rb".*,\n", data):
-        data = re.sub(rb",+\n", b"\n", data)
+        data = re.sub(rb"(?<!,),++\n", b"\n", data)
     table = read_delimited(data, separator, options, like, n_comments)
     return replace(table, how={"separator": separator} | table.how)
 
@@ -49,7 +49,7 @@ def read_delimited(
         marks = (spelling.decimal for spelling in like.spellings.values())
         given = given._replace(decimal=next(filter(None, marks), None))
     data, separator = normalise(data, separator)
-    known = like.frame.columns.tolist() if like and like.how.get("header") != 0 else []
+    known = like.frame.columns.tolist() if like else []
     head = read_head(data, separator, options, n_comments, known)
     names = unique_names(head.headings)
     sample = [row.cells for row in head.rows if len(row.cells) == len(names)]

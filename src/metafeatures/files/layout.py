@@ -114,7 +114,7 @@ def _why_no_row(record: Record, head: Head, above: list[list[str]]) -> str | Non
     filled, width = record.filled, len(head.headings)
     if not filled:
         return "blank"
-    if filled in above:
+    if filled in above and not all(map(is_value, filled)):
         return "repeated headings on"
     if width == 1 or not _is_words(record.cells[0]):
         return None
@@ -170,7 +170,7 @@ def _footer(data: bytes, tail: list[Record], head: Head) -> list[Record]:
 def _may_be_row(record: Record, head: Head) -> bool:
     if len(record.cells) != len(head.headings) or len(record.filled) == 1:
         return False
-    return not any(head.is_numeric) or any(map(is_value, record.cells[1:]))
+    return any(map(is_value, record.cells)) or not _has_words_for_numbers(record, head)
 
 
 def _swallows_rows(fields: list[str], separator: str) -> bool:

@@ -4,10 +4,11 @@ import re
 from io import BytesIO
 
 import pandas as pd
+from pandas.arrays import SparseArray
 
 from metafeatures.errors import InputError
 from metafeatures.files.table_file import TableFile
-from metafeatures.limits import check_shape
+from metafeatures.limits import MAX_COLUMNS, check_shape
 
 PAIR = rb"[ \t]+(?:qid|\d+):[-+.\w]+"
 # 1 12:30 is rather a number and a time of day.
@@ -16,6 +17,7 @@ OPENING = re.compile(
     rb"[-+.,\de]+(?:%s)++[ \t]*(?:#.*)?\n" % PAIR
 )
 TARGET = "column_1"
+MAX_DENSE_CELLS = 1_000_000
 
 
 def read_libsvm(data: bytes, like: TableFile | None) -> TableFile:
@@ -28,12 +30,22 @@ def read_libsvm(data: bytes, like: TableFile | None) -> TableFile:
         raise InputError(
             f"It cannot be read as libsvm, with one target and rising indices in a row: {error}"
         ) from error
-    check_shape(*values.shape)
-    names = ["column_0", *(f"column_{index + 1}" for index in range(1, values.shape[1]))]
-    frame = pd.DataFrame(values.toarray(), columns=names, copy=False)
-    if 0 not in values.indices:
-        del frame["column_0"]
-    frame.insert(0, TARGET, target)
+    n_rows, width = values.shape
+    check_shape(n_rows, width, n_cells=values.nnz)
+    indices = {_name(index): index for index in range(0 not in values.indices, width)}
     if like and like.how.get("format") == "libsvm":  # An index that no new row has is all zeros.
-        frame = frame.reindex(columns=like.frame.columns, fill_value=0.0)
+        names = set(like.frame.columns)
+        indices = {_name(index): index for index in range(MAX_COLUMNS) if _name(index) in names}
+        values.resize(n_rows, max(indices.values(), default=0) + 1)
+    if n_rows * values.shape[1] > max(MAX_DENSE_CELLS, 4 * values.nnz):
+        matrix = values.tocsc()
+        columns = {name: SparseArray.from_spmatrix(matrix[:, [at]]) for name, at in indices.items()}
+    else:
+        matrix = values.toarray()
+        columns = {name: matrix[:, at] for name, at in indices.items()}
+    frame = pd.DataFrame({TARGET: target} | columns, copy=False)
     return TableFile(frame, [], {"target": TARGET})
+
+
+def _name(index: int) -> str:
+    return f"column_{index and index + 1}"

@@ -82,7 +82,7 @@ def read_rows(data: bytes, head: Head, skip: Sequence[int], parser: Parser) -> t
 
 
 def _are_all_rows(rows: Rows, columns: list[Any], head: Head) -> bool:
-    """Blank rows, remarks and short rows end in empty cells, and a repeated header in a name."""
+    """Blank rows, remarks and short rows end in empty cells, and a repeated header has names."""
     # Only a separator between quotes can make up for those that a short row lacks.
     ends = columns[-1:] if b'"' in rows.text or len(columns) < 3 else columns[-2:]
     empty = [
@@ -91,9 +91,10 @@ def _are_all_rows(rows: Rows, columns: list[Any], head: Head) -> bool:
         else np.isnan(column)
         for column in ends
     ]
-    texts = (column.texts for column in columns if isinstance(column, Cells))
-    if any(max(map(len, each), default=0) > csv.field_size_limit() for each in texts):
-        return False
-    last = columns[-1]
-    is_repeated = isinstance(last, Cells) and bool(head.header) and head.headings[-1] in last.texts
-    return len(empty[0]) == len(rows.lines) and not (np.all(empty, axis=0).any() or is_repeated)
+    for heading, column in zip(head.headings, columns, strict=True):
+        texts = column.texts if isinstance(column, Cells) else []
+        if (heading and heading in texts) or max(
+            map(len, texts), default=0
+        ) > csv.field_size_limit():
+            return False
+    return len(empty[0]) == len(rows.lines) and not np.all(empty, axis=0).any()

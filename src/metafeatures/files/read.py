@@ -39,6 +39,8 @@ def read_table(
     if like:  # New rows need not have the dropped columns, and junk in those is no error.
         like = replace(like, frame=like.frame.drop(columns=list(options.drop), errors="ignore"))
         reading = replace(options, index=bool(options.index), drop=())
+        if options.header is None and like.how.get("header") == 0:
+            reading = replace(reading, header=0)
     try:
         table = _read(name, reading, like)
     # Before version 2, pandas holds only the years 1677 to 2262.

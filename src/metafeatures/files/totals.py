@@ -27,9 +27,9 @@ def total_rows(columns: dict[str, Any], texts: list[Cells]) -> list[int]:
             if len(rows) > 1 and any(_are_subtotals(column, rows) for column in numbers):
                 return list(rows.tolist())
     for row in (0, len(numbers[0]) - 1) if numbers and len(numbers[0]) > FEWEST_PARTS else ():
-        is_blank = any(not cells.texts[cells.codes[row]] for cells in texts)
         n_sums = sum(_is_total(column, row) for column in numbers[:20])
-        if n_sums > 1 or (n_sums and is_blank):
+        is_blank = n_sums and any(not [*cells.texts, ""][cells.codes[row]] for cells in texts)
+        if n_sums > 1 or is_blank:
             return [row]
     return []
 
