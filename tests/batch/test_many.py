@@ -64,6 +64,16 @@ def test_each_kind_of_dataset_gives_what_extract_gives(folder):
     assert table.attrs["made_by"]["seed"] == 0
 
 
+def test_whole_vectors_are_those_of_extract():
+    X, y = mf.load_example()
+    request = {"measures": "mean,cor,freq_class", "summaries": None}
+    table = mf.extract_many([(X, y), X[:0]], n_jobs=1, **request)
+    expected = mf.extract(X, y, **request)
+    for name in ("mean", "cor"):
+        assert table.loc[0, name].to_dict() == expected[name].to_dict()
+    assert table.loc[0, "freq_class"].tolist() == expected["freq_class"].tolist()
+
+
 def test_a_bad_hanging_or_crashing_dataset_costs_only_its_row(folder):
     @measure
     def fragile(data: Dataset) -> float:

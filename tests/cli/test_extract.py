@@ -178,3 +178,43 @@ def test_a_console_that_lacks_a_letter_gets_an_escape_and_data_stays_whole(cli, 
     result = in_a_process("表.csv", "--format", format, encoding="ascii", stdout=subprocess.PIPE)
     assert result.returncode == 0
     assert shown in result.stdout.decode()
+
+
+def test_whole_vectors_keep_the_names_of_their_columns(cli):
+    Path("u.csv").write_text("b,a\n10,1\n20,3\n60,2\n")
+    command = ("extract", "u.csv", "--measures", "mean,cor", "--summaries", "none", "--store", "s")
+    for _ in ("computed", "stored"):
+        record = json.loads(cli(*command, "--format", "json").out)
+        assert dict(zip(record["labels"]["mean"], record["values"]["mean"], strict=True)) == {
+            "b": 30,
+            "a": 2,
+        }
+        assert [sorted(pair) for pair in record["labels"]["cor"]] == [["a", "b"]]
+    assert "[30.,  2.]" in cli(*command).out
+
+
+def test_drop_holds_for_the_example_and_a_manifest_may_replace_it(cli):
+    Path("u.csv").write_text("a,b,c\n1,2,5\n3,3,4\n3,4,4\n")
+    Path("list.csv").write_text("file,drop\nu.csv,a; c\n")
+    request = ("--drop", "age", "--measures", "nr_attr", "--format", "json", "-j", "1")
+    result = cli("extract", "--example", "--manifest", "list.csv", *request)
+    listed, example = (json.loads(line) for line in result.out.splitlines())
+    assert listed["notes"]["table"]["numeric"] == ["b"]
+    assert example["values"]["nr_attr"] == mf.load_example()[0].shape[1] - 1
+    assert "Did you mean 'age'" in cli("extract", "--example", "--drop", "agee").err
+
+
+def test_a_partitioned_folder_is_one_dataset_that_resumes_and_is_never_written_over(cli):
+    table = pd.DataFrame({"x": [1.5, 2.5, 3.5, 4.5], "site": list("aabb")})
+    table.to_parquet("sales", partition_cols=["site"])
+
+    def found(location):
+        request = ("--measures", "nr_inst", "--format", "json", "-j", "1", "--store", "s")
+        records = map(json.loads, cli("extract", location, *request).out.splitlines())
+        return {each["dataset"]: each["values"]["nr_inst"] for each in records}
+
+    assert found(".") == {"sales": 4, "t.csv": 4}
+    table.assign(site="c").to_parquet("sales", partition_cols=["site"])
+    assert found("sales") == {"sales": 8}
+    part = next(Path("sales").rglob("*.parquet"))
+    assert "would destroy it" in cli("extract", "sales", "-o", part).err

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from metafeatures.batch.sources import Source
 from metafeatures.catalogue import Contribution
@@ -17,9 +19,6 @@ from metafeatures.extraction.engine import Results, add_ranks, run_plan
 from metafeatures.extraction.plan import Plan, Step
 from metafeatures.extraction.single import as_series
 from metafeatures.running import PinnedFunction, ResultStore, result_key, run_tasks
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 ACCOUNT = "(table)"
 # A commit costs a good part of a small table, so those that finish this close together share one.
@@ -122,7 +121,7 @@ def _compute(steps: dict[str, Step], job: _Job) -> Pieces:
     pieces: Pieces = {ACCOUNT: (table, notes)}
     for name, step in steps.items():
         pieces[name] = [
-            (output, np.asarray(results.values[output]).tolist(), results.reasons.get(output))
+            (output, _as_json(results.values[output]), results.reasons.get(output))
             for output in step.outputs
         ]
     return pieces
@@ -132,11 +131,25 @@ def _assemble(plan: Plan, pieces: Pieces) -> pd.Series[Any]:
     results = Results()
     for name in plan.steps:
         for output, value, reason in pieces[name]:
-            results.values[output] = np.array(value) if isinstance(value, list) else value
+            results.values[output] = _from_json(value)
             if reason is not None:
                 results.reasons[output] = reason
     add_ranks(plan, results)
     return as_series(plan, results, *pieces[ACCOUNT])
+
+
+def _as_json(value: Any) -> Any:
+    numbers = np.asarray(value).tolist()
+    if not isinstance(value, pd.Series):
+        return numbers
+    return {"values": numbers, "labels": json.loads(json.dumps(value.index.tolist(), default=str))}
+
+
+def _from_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        labels = [tuple(label) if isinstance(label, list) else label for label in value["labels"]]
+        return pd.Series(value["values"], pd.Index(labels), float)
+    return np.array(value) if isinstance(value, list) else value
 
 
 def _look_up(

@@ -7,13 +7,21 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from metafeatures.dataset import Dataset, as_frame
 from metafeatures.dataset.dataset import check_settings
 from metafeatures.errors import InputError, unknown_name
 from metafeatures.extraction.single import as_dataset, describe
-from metafeatures.files import SUFFIXES, ReadOptions, is_table_file, read_table
+from metafeatures.files import (
+    SUFFIXES,
+    ReadOptions,
+    is_partitioned_table,
+    is_table_file,
+    read_table,
+)
 
-MANIFEST_COLUMNS = ("file", "target", "task")
+MANIFEST_COLUMNS = ("file", "target", "task", "drop")
 
 
 @dataclass(frozen=True)
@@ -37,11 +45,15 @@ class Source:
         """The dataset, how it was read and understood, and the notes on both."""
         X, target, how, notes = self.content, self.target, {}, []
         if isinstance(X, Dataset):
+            if self.reading.drop:
+                raise InputError("This is a Dataset already: drop the columns before making it.")
             return X, describe(X), X.notes
         if isinstance(X, str | Path):
             file = read_table(X, self.reading)
             X, how, notes = file.frame, file.how, file.notes
             target = how.get("target") if target is None else target
+        elif self.reading.drop:
+            X = _without(as_frame(X), self.reading.drop)
         if isinstance(target, int):
             X = as_frame(X).rename(columns=str)
             if not -X.shape[1] <= target < X.shape[1]:
@@ -57,8 +69,12 @@ class Source:
 
         content = self.content
         if isinstance(content, Path):
-            with content.open("rb") as file:
-                content = content.suffixes[-2:], hashlib.file_digest(file, "sha256").hexdigest()
+            # The names of a partitioned table's folders hold its partition columns.
+            parts = (
+                sorted(filter(Path.is_file, content.rglob("*"))) if content.is_dir() else [content]
+            )
+            digests = [(part.relative_to(content).as_posix(), _file_digest(part)) for part in parts]
+            content = content.suffixes[-2:], digests
         settings = sorted(self.settings.items())
         return str(joblib.hash((content, self.target, settings, asdict(self.reading)), "sha1"))
 
@@ -90,7 +106,7 @@ def list_sources(datasets: Any, template: Source) -> Iterator[Source]:
 
 
 def read_manifest(path: Path, template: Source) -> list[Source]:
-    """The sources that a table lists under `file`, each with its own `target` and `task`."""
+    """The sources that a table lists under `file`, each with its own target, task and drops."""
     header = read_table(path, ReadOptions(header=1)).frame.columns
     for column in header:
         if column not in MANIFEST_COLUMNS:
@@ -104,8 +120,23 @@ def read_manifest(path: Path, template: Source) -> list[Source]:
         location = given["file"] if _is_openml(given["file"]) else str(path.parent / given["file"])
         settings = {**template.settings, "task": given.get("task", template.settings.get("task"))}
         listed = replace(template, target=given.get("target", template.target), settings=settings)
+        if "drop" in given:
+            dropped = tuple(name.strip() for name in given["drop"].split(";"))
+            listed = replace(listed, reading=replace(template.reading, drop=dropped))
         sources += list_sources(location, listed)
     return sources
+
+
+def _without(frame: pd.DataFrame, dropped: tuple[str, ...]) -> pd.DataFrame:
+    names = list(map(str, frame.columns))
+    if absent := [name for name in dropped if name not in names]:
+        raise unknown_name("column to drop", absent[0], names)
+    return frame.loc[:, [name not in dropped for name in names]]
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _is_pair(item: Any) -> bool:
@@ -121,16 +152,18 @@ def _locate(location: str) -> dict[str, str | Path]:
     if _is_openml(location):
         return {location: location}
     path = Path(location).expanduser()
-    if not path.is_dir():
+    if not path.is_dir() or is_partitioned_table(path):
         return {location: path.absolute()}
-    files = sorted(
-        file
-        for file in path.rglob("*")
-        if is_table_file(file)
-        and file.is_file()
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    )
+    files = list(_tables_in(path))
     if not files:
         kinds = ", ".join(suffix for suffix in SUFFIXES if suffix.count(".") == 1)
         raise InputError(f"The folder {location} holds no table ({kinds}).")
     return {str(file): file.absolute() for file in files}
+
+
+def _tables_in(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.glob("[!.]*")):
+        if (path.is_file() and is_table_file(path)) or is_partitioned_table(path):
+            yield path
+        elif path.is_dir() and not path.is_symlink():  # A link may lead in a circle.
+            yield from _tables_in(path)

@@ -15,12 +15,9 @@ import pandas as pd
 from metafeatures.batch.rows import Row
 from metafeatures.errors import require_extra
 from metafeatures.extraction.plan import Plan
-from metafeatures.outputs import printable as printable
-from metafeatures.outputs import replacing as replacing
 from metafeatures.outputs import spreadsheet_cell
 
 TEXT_COLUMNS = ("error", "notes", "made_by")
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 NAMES_SHOWN = 12
 ROWS_PER_GROUP = 1024
 
@@ -35,6 +32,8 @@ def write_json(rows: Iterable[Row], plan: Plan, made_by: dict[str, Any], out: Te
             "error": row.error,
             "made_by": made_by,
         }
+        if plan.has_whole_vectors:
+            record["labels"] = _labels(row)
         print(json.dumps(record, allow_nan=False), file=out, flush=True)
 
 
@@ -44,7 +43,7 @@ def write_csv(rows: Iterable[Row], plan: Plan, made_by: dict[str, Any], out: Tex
     for position, record in enumerate(_records(rows, plan, made_by)):
         if position == 0:  # Only now, so that a run that fails at once prints nothing.
             writer.writerow(["dataset", *plan.names, *TEXT_COLUMNS])
-        writer.writerow(map(csv_cell, record))
+        writer.writerow(map(_csv_cell, record))
 
 
 def write_parquet(rows: Iterable[Row], plan: Plan, made_by: dict[str, Any], path: Path) -> None:
@@ -127,13 +126,19 @@ def _cells(row: Row, plan: Plan) -> list[Any]:
     return [None] * len(plan.names) if row.values is None else list(map(_plain, row.values))
 
 
+def _labels(row: Row) -> dict[Any, list[Any]]:
+    """The column, or the pair of columns, that each element of a whole vector is about."""
+    values = {} if row.values is None else row.values.to_dict()
+    return {name: v.index.tolist() for name, v in values.items() if isinstance(v, pd.Series)}
+
+
 def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray | pd.Series):
         return list(map(_plain, value.tolist()))
     return value if math.isfinite(value) else None
 
 
-def csv_cell(cell: Any) -> Any:
+def _csv_cell(cell: Any) -> Any:
     """The cell in a form that a spreadsheet takes for a value, never for a formula."""
     return json.dumps(cell) if isinstance(cell, list) else spreadsheet_cell(cell)
 

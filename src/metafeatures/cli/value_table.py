@@ -86,7 +86,7 @@ def _table(
     cells = [
         (name, _number(value), f"{100 * percentiles[name]:.0f}" if name in percentiles else "")
         for name, value in zip(plan.names, values, strict=True)
-        if isinstance(value, np.ndarray) or name not in values.attrs["reasons"]
+        if np.ndim(value) or name not in values.attrs["reasons"]
     ]
     if not cells:
         return
@@ -119,6 +119,6 @@ def _measure_of(output: str) -> str:
 
 
 def _number(value: Any) -> str:
-    if isinstance(value, np.ndarray):
-        return np.array2string(value, UNWRAPPED, 4, threshold=8, separator=", ")
+    if np.ndim(value):
+        return np.array2string(np.asarray(value), UNWRAPPED, 4, threshold=8, separator=", ")
     return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"

@@ -17,11 +17,14 @@ Location = str | os.PathLike[str]
 def check_outputs(*outputs: Path | None, inputs: Iterable[Location | None] = ()) -> None:
     """Refuse outputs that are inputs, repeat each other or cannot be written. None is skipped.
 
-    Call it before the work, so that a bad path does not cost a whole run.
+    Call it before the work, so that a bad path does not cost a whole run. An input that is a
+    folder stands for all the files in it.
     """
     inputs, files = list(inputs), [path for path in outputs if path and not is_stream(path)]
     for position, path in enumerate(files):
-        if any(same_file(path, given) for given in inputs if given):
+        # A partitioned table is a folder, and each file in it is part of it.
+        places = [path, *path.resolve().parents] if path.exists() else [path]
+        if any(same_file(place, given) for given in inputs if given for place in places):
             raise InputError(f"{path} is one of the inputs; writing there would destroy it.")
         if any(same_file(path, earlier) for earlier in files[:position]):
             raise InputError(f"{path} is named twice; writing there would destroy it.")

@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="a table, a folder of them, or openml:ID")
     add("--example", action="store_true", help="use the table that comes with the package")
-    add("--manifest", type=Path, metavar="FILE", help="a table with columns file, target and task")
+    add("--manifest", type=Path, metavar="FILE", help="a table of file, target, task and drop")
     add("--format", choices=("table", "json", "csv", "parquet"), help="of the output")
     add("--output", "-o", type=Path, metavar="FILE", help="write here, in the format of its name")
 
@@ -152,7 +152,7 @@ def _format(args: argparse.Namespace) -> str:
 
 
 def _sources(args: argparse.Namespace, template: Source, output: _Output) -> list[Source]:
-    check_outputs(output.path, inputs=[args.manifest, *args.files])
+    check_outputs(output.path, inputs=[name for name in args.files if Path(name).is_file()])
     sources = read_manifest(args.manifest, template) if args.manifest else []
     taken = {_place(source.content) for source in sources} | {_place(args.manifest)}
     if args.example:
