@@ -65,7 +65,7 @@ def test_without_a_second_table_the_leaderboard_is_the_output(run):
         ("old.csv --target grad", "Did you mean 'grade'"),
         ("old.csv --target grade -o out.csv", "nothing to predict"),
         ("old.csv new.csv --target grade -o new.csv", "would destroy it"),
-        ("old.csv new.csv --target grade -o out.xlsx", "written as CSV"),
+        ("old.csv new.csv --target grade -o out.xlsx", "must end in .csv or .parquet"),
         ("old.csv new.csv --target grade -o no/out.csv", "Cannot write"),
         ("old.csv short.csv --target grade", "Unknown column 'age'"),
         ("old.csv words.csv --target grade", "not fit a column of numbers"),

@@ -88,7 +88,7 @@ def test_formulas_are_guarded(text):
 
 def test_kept_columns_are_written_as_the_file_spells_them():
     Path("new.csv").write_text("id,code,price,x\n-17,007,1.50,1\n2,NA,2.00,NA\n3,=A1,3.25,3\n")
-    kept = read_kept("new.csv", ["id", "code", "price", "id"], ReadOptions())
+    kept = read_kept("new.csv", ["id", "code", "price", "id"], ReadOptions(drop=("id",)))
     table = pd.DataFrame({"=y": ["+", "-", "@a"]}, [7, 7, 5])
     write_table(table, Path("out.csv"), kept)
     assert Path("out.csv").read_text().splitlines() == [
@@ -100,6 +100,7 @@ def test_kept_columns_are_written_as_the_file_spells_them():
     write_table(table, Path("out.parquet"), kept)
     written = pd.read_parquet("out.parquet").to_dict("list")
     assert (written["id"], written["code"]) == ([-17, 2, 3], ["007", "NA", "=A1"])
+    assert read_kept("out.parquet", ["id"], ReadOptions())["id"].dtype == "int64"
     with pytest.raises(InputError, match="Cannot keep 'id'"):
         write_table(table.assign(id=0), None, kept)
     with pytest.raises(InputError, match="'code'"):

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from metafeatures.cells.spelling import MARKERS
 from metafeatures.dataset import Dataset, as_frame
 from metafeatures.dataset.dataset import check_settings
 from metafeatures.errors import InputError, unknown_name
@@ -61,7 +62,7 @@ class Source:
             target = X.columns[target]
         data = as_dataset(X, target, **self.settings)
         table = describe(data) | {"target": target if isinstance(target, str) else None}
-        return data, table | {"read": how}, notes + data.notes
+        return data, table | {"read": how}, list(dict.fromkeys(notes + data.notes))
 
     def digest(self) -> str:
         """A digest of the content, and of all that decides how it is understood."""
@@ -111,7 +112,8 @@ def read_manifest(path: Path, template: Source) -> list[Source]:
     for column in header:
         if column not in MANIFEST_COLUMNS:
             raise unknown_name(f"column of {path}", column, MANIFEST_COLUMNS)
-    rows = read_table(path, ReadOptions(header=1, text=tuple(header), missing=())).frame
+    as_written = ReadOptions(header=1, text=tuple(header), not_missing=tuple(MARKERS - {""}))
+    rows = read_table(path, as_written).frame
     if "file" not in header or rows["file"].isna().any():
         raise InputError(f"{path}: each row of a manifest needs an entry under 'file'.")
     sources: list[Source] = []

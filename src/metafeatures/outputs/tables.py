@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from metafeatures.cells.spelling import MARKERS
 from metafeatures.errors import InputError, require_extra, unknown_name
 from metafeatures.files import ReadOptions, read_table
 from metafeatures.outputs.paths import Location, check_outputs, replacing, text_output
@@ -29,13 +30,16 @@ def read_kept(path: Location, columns: Iterable[str], reading: ReadOptions) -> p
     if not (names := list(dict.fromkeys(columns))):
         return None
     # Row names are no column to learn from, but they are the likeliest one to keep.
-    reading = replace(reading, text=(*reading.text, *names), index=False)
-    frame = read_table(path, reading).frame
-    if absent := [name for name in names if name not in frame]:
-        raise InputError(f"{path}: {unknown_name('column', absent[0], frame.columns)}")
-    if frame[names].isna().to_numpy().any():  # A key may well be NA or null.
-        frame = read_table(path, replace(reading, text=tuple(frame.columns), missing=())).frame
-    return frame[names]
+    reading = replace(reading, index=False, drop=())
+    file = read_table(path, replace(reading, text=(*reading.text, *names)))
+    if absent := [name for name in names if name not in file.frame]:
+        raise InputError(f"{path}: {unknown_name('column', absent[0], file.frame.columns)}")
+    if file.how.get("format") == "parquet":  # It has types of its own, and no spelling.
+        return read_table(path, reading).frame[names]
+    if file.frame[names].isna().to_numpy().any():  # A key may well be NA or null.
+        texts, words = tuple(file.frame.columns), tuple(MARKERS - {""})
+        file = read_table(path, replace(reading, text=texts, missing=None, not_missing=words))
+    return file.frame[names].astype(object)
 
 
 def write_table(table: pd.DataFrame, output: Path | None, kept: pd.DataFrame | None = None) -> None:

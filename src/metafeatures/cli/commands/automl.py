@@ -9,7 +9,6 @@ import argparse
 import json
 import sys
 import warnings
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
@@ -19,12 +18,13 @@ from tabulate import tabulate
 
 import metafeatures as mf
 from metafeatures.batch.sources import Source
-from metafeatures.batch.writers import account, csv_cell, printable, replacing
+from metafeatures.batch.writers import account
 from metafeatures.cli.options import add_table_arguments, source_template
-from metafeatures.dataset.columns import column_type, to_numbers
 from metafeatures.errors import InputError, unknown_name
-from metafeatures.files import read_table
+from metafeatures.files import ReadOptions, TableFile, read_table
 from metafeatures.learners.column_typer import level_labels
+from metafeatures.outputs import check_outputs, printable
+from metafeatures.outputs.tables import check_table_output, read_kept, write_table
 
 DEFAULT_RUNTIME = 60.0
 TRIALS_SHOWN = 10
@@ -64,66 +64,51 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check_paths(args)
     template = source_template(args)
-    X, y, task = _training_table(args.file, template)
-    new = _new_table(args.new, X, args.keep, template) if args.new else None
-    with ExitStack() as stack:  # Opened first, so that a bad path does not cost a whole search.
-        predictions, archive = (_open(path, stack) for path in (args.output, args.archive))
-        model = _estimator(args, task, template)
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # They are notes too.
-            model.fit(X, y)
-        _print_leaderboard(model, sys.stdout if new is None else sys.stderr)
-        if archive:
-            trials = model.archive_.reset_index()
-            _write(trials.assign(configuration=trials["configuration"].map(json.dumps)), archive)
-        if new is not None:
-            rows, kept = new
-            _write(pd.concat([kept, _predict(model, rows, y.name)], axis=1), predictions)
+    file = read_table(args.file, template.reading)
+    X, y, task = _training_table(file, template)
+    new = _new_table(args.new, file, str(y.name), template.reading) if args.new else None
+    kept = read_kept(args.new, args.keep, template.reading)
+    model = _estimator(args, task, template)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # They are notes too.
+        model.fit(X, y)
+    _print_leaderboard(model, sys.stdout if new is None else sys.stderr)
+    if args.archive:
+        trials = model.archive_.reset_index()
+        trials["configuration"] = trials["configuration"].map(json.dumps)
+        write_table(trials, args.archive)
+    if new is not None:
+        write_table(_predict(model, new, y.name), args.output, kept)
     return 0
 
 
 def _check_paths(args: argparse.Namespace) -> None:
     if not args.new and (args.output or args.keep):
         raise InputError("There is nothing to predict. Name a second table after the first.")
-    if args.output and args.output.suffix.lower() not in ("", ".csv"):
-        raise InputError("Predictions are written as CSV, so end the output's name in .csv.")
-    taken = {Path(name).resolve() for name in (args.file, args.new) if name}
-    for path in filter(None, (args.output, args.archive)):
-        if path.resolve() in taken:
-            raise InputError(f"{path} is named twice; writing there would destroy it.")
-        taken.add(path.resolve())
+    check_table_output(args.output)
+    check_outputs(args.output, args.archive, inputs=[args.file, args.new])
 
 
-def _training_table(name: str, template: Source) -> tuple[pd.DataFrame, "pd.Series[Any]", str]:
-    file = read_table(name, template.reading)
+def _training_table(
+    file: TableFile, template: Source
+) -> tuple[pd.DataFrame, "pd.Series[Any]", str]:
     target = file.how.get("target") if template.target is None else template.target
-    data, table, _ = replace(template, content=file.frame, target=target).load()
+    data, table, _ = replace(
+        template, content=file.frame, target=target, reading=ReadOptions()
+    ).load()
     if data.task == "unsupervised":
         raise InputError("Name the column to predict with --target.")
     _note(*account({"table": table | {"read": file.how}, "notes": file.notes}))
     return file.frame.drop(columns=table["target"]), file.frame[table["target"]], data.task
 
 
-def _new_table(
-    name: str, X: pd.DataFrame, keep: list[str], template: Source
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The columns of `X`, typed as they are there, and those to copy as they are written."""
-    text = [str(key) for key in X if pd.api.types.infer_dtype(X[key].dropna()) == "string"]
-    reading = replace(template.reading, text=(*template.reading.text, *text))
-    file = read_table(name, reading)
-    # Row names are no column to learn from, but they are the likeliest one to keep.
-    copied = (
-        read_table(name, replace(reading, text=(*reading.text, *keep), index=False))
-        if keep
-        else file
-    )
-    for columns, frame in ((X.columns, file.frame), (keep, copied.frame)):
-        if absent := [column for column in columns if column not in frame]:
-            raise InputError(f"{name}: {unknown_name('column', absent[0], frame.columns)}")
-    for column in X.columns:
-        if column_type(X[column]) == "numeric":
-            to_numbers(file.frame[column])  # Its error is better now than after the search.
-    _note(*(f"{name}: {note}" for note in copied.notes))
-    return file.frame[X.columns], copied.frame[keep].reset_index(drop=True)
+def _new_table(name: str, like: TableFile, target: str, reading: ReadOptions) -> pd.DataFrame:
+    """The training table's predictors, read as they were there."""
+    file = read_table(name, replace(reading, drop=(*reading.drop, target)), like=like)
+    predictors = like.frame.columns.drop(target)
+    if absent := [column for column in predictors if column not in file.frame]:
+        raise InputError(f"{name}: {unknown_name('column', absent[0], file.frame.columns)}")
+    _note(*(f"{name}: {note}" for note in file.notes))
+    return file.frame[predictors]
 
 
 def _estimator(args: argparse.Namespace, task: str, template: Source) -> Any:
@@ -167,20 +152,6 @@ def _print_leaderboard(model: Any, out: TextIO) -> None:
     statuses = model.archive_["status"].iloc[1:].value_counts()
     counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
     _note("", f"Trials: {counts}.", *model.notes_)
-
-
-def _open(path: Path | None, stack: ExitStack) -> TextIO | None:
-    if path is None:
-        return None
-    unfinished = stack.enter_context(replacing(path))
-    return stack.enter_context(unfinished.open("w", encoding="utf-8", newline=""))
-
-
-def _write(table: pd.DataFrame, out: TextIO | None) -> None:
-    safe = table.apply(
-        lambda column: column if column.dtype.kind in "iufb" else column.map(csv_cell)
-    )
-    safe.rename(columns=csv_cell).to_csv(out or sys.stdout, index=False, lineterminator="\n")
 
 
 def _note(*sentences: str) -> None:
