@@ -1,4 +1,4 @@
-"""CPU time and peak memory of `read_table`, from 150 to 1,000,000 rows.
+"""CPU time and peak memory of `read_table`, from 150 to 1,000,000 rows, beside pandas.
 
     python benchmarks/reading.py [ROWS ...]
 
@@ -12,6 +12,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from timeit import timeit
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,12 @@ from metafeatures.files import read_table
 
 SIZES = (150, 100_000, 1_000_000)
 BLOCK_ROWS = 10_000
+# pandas is told all that `read_table` has to find out.
+PANDAS_OPTIONS = {
+    "plain.csv": {},
+    "german.csv": {"sep": ";", "decimal": ",", "encoding": "cp1252", "skiprows": 2},
+    "dense.arff": {"header": None, "skiprows": 12},
+}
 
 
 def write_files(folder: Path, n_rows: int) -> list[Path]:
@@ -44,29 +51,33 @@ def write_files(folder: Path, n_rows: int) -> list[Path]:
     return [folder / name for name in texts]
 
 
-def measure(path: Path, repeats: int) -> tuple[float, float]:
-    """The least CPU seconds of a reading, and the megabytes that the first one took."""
-    before, seconds, peaks = resident_bytes("VmRSS"), [], []
-    for _ in range(repeats):
-        start = time.process_time()
-        read_table(path)
-        seconds.append(time.process_time() - start)
-        peaks.append(resident_bytes())
-    return min(seconds), (peaks[0] - before) / 1e6
+def measure(path: Path, repeats: int) -> tuple[float, float, float]:
+    """The least CPU seconds of our reading and of pandas', and the megabytes of our first."""
+    before = resident_bytes("VmRSS")
+    read_table(path)
+    peak = (resident_bytes() - before) / 1e6
+    readers = (lambda: read_table(path), lambda: pd.read_csv(path, **PANDAS_OPTIONS[path.name]))
+    seconds = [
+        [timeit(reader, timer=time.process_time, number=1) for reader in readers]
+        for _ in range(repeats)
+    ]
+    ours, theirs = np.min(seconds, axis=0)
+    return ours, theirs, peak
 
 
 def main(sizes: list[int]) -> None:
-    print("| File | Rows | File MB | CPU ms | Peak MB |\n|---|--:|--:|--:|--:|")
+    print("| File | Rows | File MB | CPU ms | Times pandas | Peak MB |\n|---|" + "--:|" * 5)
     context = multiprocessing.get_context("spawn")
     with tempfile.TemporaryDirectory() as folder:
         for n_rows in sizes:
             for path in write_files(Path(folder), n_rows):
                 with ProcessPoolExecutor(1, context) as pool:
-                    repeats = 20 if n_rows <= BLOCK_ROWS else 2
-                    seconds, peak = pool.submit(measure, path, repeats).result()
+                    repeats = 30 if n_rows <= BLOCK_ROWS else 5 if n_rows < SIZES[-1] else 1
+                    seconds, pandas, peak = pool.submit(measure, path, repeats).result()
                 size = path.stat().st_size / 1e6
                 print(
-                    f"| {path.name} | {n_rows:,} | {size:.2f} | {seconds * 1e3:,.1f} | {peak:.0f} |"
+                    f"| {path.name} | {n_rows:,} | {size:.2f} | {seconds * 1e3:,.1f} "
+                    f"| {seconds / pandas:.1f} | {peak:.0f} |"
                 )
 
 

@@ -129,6 +129,7 @@ def test_data_on_the_first_line_is_not_lost(read, text):
         "0,1,2\n1.5,9,2\n2.5,3,1\n",
         "land,2019,2020\nChad,4,7\nPeru,5,2\n",
         "400.5,401,401.5,402,402.5\n1,5,2,4,3\n2,1,3,1,2\n",
+        "1990,2000,2005,2010,2012\n1,5,2,4,3\n2,1,3,1,2\n",
         "colour,shape\nred,round\nred,flat\n",
         "town\nNew York\nSan Juan\n",
         "weight\n1.5\n2.5\n",
@@ -185,6 +186,10 @@ def test_sums_and_remarks_are_no_rows(read, cells, rows):
 @pytest.mark.parametrize("row", ["Zimbabwe,,", "Max,3,1", "The Isle of the Dead,NA,NA", "n,221,33"])
 def test_an_odd_last_row_is_still_a_row(read, row):
     assert len(read(f"side,n,x\n{PARTS}{row}\n").frame) == 9
+
+
+def test_a_long_name_alone_among_the_rows_is_a_row(read):
+    assert len(read(f"side,n,x\n{PARTS}Saint Vincent and the Grenadines,,\n{PARTS}").frame) == 17
 
 
 def test_a_row_that_equals_a_header_of_numbers_is_a_row(read):

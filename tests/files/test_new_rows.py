@@ -72,7 +72,7 @@ def test_a_dropped_column_may_be_absent_or_hold_anything(read_new):
 
 
 def test_without_a_header_in_training_the_first_new_line_is_a_row(read_new):
-    assert len(read_new("u,v\nw,x\n", "a,b\na,b\na,c\n")) == 2
+    assert len(read_new("u,v\nw,x\n", "a,b\na,c\nd,b\n")) == 2
 
 
 def test_formats_may_differ(read_new):

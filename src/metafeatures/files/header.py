@@ -172,7 +172,8 @@ class _Sample:
         if whole and steps == {1} and len(cells) + bool(recurs) > 2:
             return True
         in_order = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-        if in_order and len(steps) == 1 and len(cells) >= LONG_RUN:
+        are_years = whole and all(1800 <= number <= 2100 for number in numbers)
+        if in_order and (len(steps) == 1 or are_years) and len(cells) >= LONG_RUN:
             return True
         alone_whole = whole and not any(all(map(str.isdigit, row)) for row in below)
         if alone_whole or (in_order and (recurs or whole or len(cells) >= LONG_RUN)):

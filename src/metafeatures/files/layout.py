@@ -121,7 +121,9 @@ def _why_no_row(record: Record, head: Head, above: list[list[str]]) -> str | Non
     if len(record.cells) != width and record.cells[0].split()[0] == "#":
         return "remarks on"
     is_out_of_place = width > 2 and any(head.is_numeric[:1])
-    if len(filled) == 1 and (is_out_of_place or _is_remark(filled[0], head)):
+    # Among the rows, many words alone may be a long name whose other cells are missing.
+    is_marked = len(record.cells) == 1 or ":" in filled[0] or not filled[0][0].isalpha()
+    if len(filled) == 1 and (is_out_of_place or (is_marked and _is_remark(filled[0], head))):
         return "remarks on"
     return None
 
