@@ -6,6 +6,8 @@ MAX_ROWS = 50_000_000
 MAX_COLUMNS = 25_000
 MAX_CELLS = 1_000_000_000
 MAX_CLASSES = 5_000
+MAX_LEVELS = 10_000
+"""In a column whose rare levels are not pooled."""
 
 
 def check_shape(

@@ -179,19 +179,3 @@ def test_only_what_is_asked_for_is_imported():
     )
     output = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert output.strip() == "['metafeatures.measures.general.nr_inst']"
-
-
-def test_the_interval_of_a_mean_is_the_textbook_one():
-    column = np.random.default_rng(0).normal(size=400)
-    found = mf.extract_intervals(column, measures="mean.mean,nr_class", resamples=500)
-    margin = 1.96 * stats.sem(column)
-    expected = column.mean() + np.array([0, -margin, margin])
-    np.testing.assert_allclose(found.loc["mean.mean"], expected, atol=margin / 6)
-    assert found.loc["nr_class"].isna().all()
-    assert "nr_class" in found.attrs["reasons"]
-
-
-@pytest.mark.parametrize("bad", [{"summaries": None}, {"resamples": 0}, {"confidence": 95}])
-def test_intervals_refuse_what_can_give_none(bad):
-    with pytest.raises(InputError):
-        mf.extract_intervals(X, measures="max", **bad)

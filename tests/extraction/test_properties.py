@@ -46,6 +46,8 @@ AWKWARD = {
     "tiny": (np.random.default_rng(0).normal(size=(30, 2)) * 1e-200, [0, 1] * 15),
 }
 
+IN_UNITS_BY_DEFINITION = set()
+
 
 def assert_identical(first, second):
     pd.testing.assert_series_equal(first, second, check_exact=True)
@@ -53,13 +55,32 @@ def assert_identical(first, second):
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("max_rows", [None, 30])
-def test_shuffling_rows_changes_no_value(seed, max_rows):
+def test_the_order_and_names_of_rows_and_columns_change_no_value(seed, max_rows):
     X, y = random_table(seed)
-    order = np.random.default_rng(seed).permutation(len(X))
+    rng = np.random.default_rng(seed)
+    rows, columns = rng.permutation(len(X)), rng.permutation(X.shape[1])
+    moved = X.iloc[rows, columns].set_axis(list("uvwxyz")[: X.shape[1]], axis=1)
     assert_identical(
         mf.extract(X, y, measures="all", max_rows=max_rows),
-        mf.extract(X.iloc[order], y.iloc[order], measures="all", max_rows=max_rows),
+        mf.extract(moved, y.iloc[rows], measures="all", max_rows=max_rows),
     )
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("max_rows", [None, 30])
+def test_units_and_origins_change_no_curated_value(seed, max_rows):
+    X, y = random_table(seed) if seed else mf.load_example()
+    rng = np.random.default_rng(seed)
+
+    def convert(column):
+        return (column + rng.uniform(-100, 100)) * 10 ** rng.uniform(-3, 3)
+
+    converted = X.assign(**{name: convert(X[name]) for name in X.select_dtypes("number")})
+    before = mf.extract(X, y, max_rows=max_rows)
+    is_quantity = before.attrs["table"]["task"] == "regression"
+    after = mf.extract(converted, convert(y) if is_quantity else y, max_rows=max_rows)
+    moved = before.index[~np.isclose(before, after, rtol=1e-6, atol=1e-9, equal_nan=True)]
+    assert {name.split(".")[0] for name in moved} <= IN_UNITS_BY_DEFINITION
 
 
 @pytest.mark.filterwarnings("error")

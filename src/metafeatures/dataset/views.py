@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -9,8 +10,8 @@ from numpy.typing import NDArray
 
 from metafeatures.arrays import Integers, Matrix, Vector, sorted_quantiles
 from metafeatures.dataset.columns import Table, compact
-from metafeatures.errors import unknown_name
-from metafeatures.limits import check_shape
+from metafeatures.errors import InputError, unknown_name
+from metafeatures.limits import MAX_LEVELS, check_shape
 
 Indicators: TypeAlias = Literal["first-full", "drop-first", "full"]
 
@@ -61,6 +62,12 @@ def select_columns(table: Table, positions: Integers, rows: Integers | None = No
 
 def pool_levels(table: Table, max_levels: int | None) -> Table:
     """The table with at most `max_levels` levels in each column."""
+    for name, levels in zip(compress(table.names, table.is_categorical), table.levels, strict=True):
+        if min(len(levels), max_levels or len(levels)) > MAX_LEVELS:
+            raise InputError(
+                f"Column {name!r} has {len(levels):,} levels; the limit is {MAX_LEVELS:,}. "
+                "Drop it, or use metafeatures.extract, which pools rare levels."
+            )
     if max_levels is None or all(len(levels) <= max_levels for levels in table.levels):
         return table
     codes, pooled = table.codes.copy(order="F"), list(table.levels)

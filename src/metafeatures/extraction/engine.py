@@ -13,6 +13,7 @@ from metafeatures.catalogue import Contribution
 from metafeatures.dataset import Dataset
 from metafeatures.errors import InputError, MeasureError, Undefined
 from metafeatures.extraction.plan import RANKED, RELATIVE, Plan, Step
+from metafeatures.extraction.progress import with_progress
 from metafeatures.shared.blas import one_blas_thread
 
 
@@ -40,14 +41,17 @@ class Results:
             self.set_undefined([name], f"the definition gives {cause} here")
 
 
-def run_plan(plan: Plan, data: Dataset, *, labelled: bool = True) -> Results:
+def run_plan(
+    plan: Plan, data: Dataset, *, labelled: bool = True, progress: bool = False
+) -> Results:
     """Run each step. A measure that crashes raises `MeasureError`.
 
-    Whole vectors come in the caller's order and under its names, if `labelled`.
+    Whole vectors come in the caller's order and under its names, if `labelled`. With `progress`,
+    a long run shows a bar.
     """
-    results = Results()
+    results, steps = Results(), plan.steps.values()
     with one_blas_thread(), np.errstate(all="ignore"):
-        for step in plan.steps.values():
+        for step in with_progress(steps, "Measuring", len(steps)) if progress else steps:
             _run_step(step, data, results, labelled)
     add_ranks(plan, results)
     return results

@@ -98,7 +98,7 @@ def as_dataset(X: Any, y: Any = None, **settings: Any) -> Dataset:
 
 def extract_planned(plan: Plan, data: Dataset, *, timed: bool = False) -> "pd.Series[Any]":
     """What `extract` returns, for a request that is already resolved."""
-    results = run_plan(plan, data)
+    results = run_plan(plan, data, progress=True)
     series = as_series(plan, results, describe(data), data.notes)
     if timed:
         series.attrs["seconds"] = {name: results.seconds[name] for name in plan.steps}

@@ -278,7 +278,7 @@ class MFE:
 
     def _run(self, plan: Plan, data: Dataset, quiet: bool) -> dict[str, Any]:
         started = time.perf_counter()
-        results = run_plan(plan, data, labelled=False)
+        results = run_plan(plan, data, labelled=False, progress=True)
         if isinstance(by_row := results.values.get("n2"), np.ndarray):  # pymfe lists it by class.
             results.values["n2"] = by_row[np.argsort(data.target, kind="stable")]
         self.time_extract = time.perf_counter() - started
