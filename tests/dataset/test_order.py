@@ -31,6 +31,11 @@ def tables():
     yield "transforms", (np.c_[smooth, np.log(smooth), smooth * 2.54, smooth], rng.normal(size=80))
     yield "one-hot", (np.eye(12)[np.arange(48) % 12], np.arange(48) % 2)
     yield "wide", ((rng.random((15, 400)) < 0.1) * 1.0, None)
+    tenths = rng.integers(5, size=(2, 400, 3)) / 10
+    yield "rounded", (tenths.sum(axis=0), rng.integers(2, size=400))
+    finer = np.tile(rng.integers(9, size=(2, 100, 5)) / 10, (1, 2, 1))
+    finer[0, 100:] += 0.1
+    yield "rounded copies", (finer.sum(axis=0) - (np.arange(200) >= 100)[:, None] / 10, None)
     yield "constant", (np.c_[np.ones((80, 2)), np.full(80, np.nan), smooth], None)
     yield "extreme", (np.r_[smooth, np.eye(3) * 1e99], None)
 

@@ -68,14 +68,22 @@ def test_blocks_of_columns_make_up_the_table():
     np.testing.assert_array_equal(np.hstack(blocks), data.categorical)
 
 
+@mf.measure
+def dense_cells(data: Dataset) -> float:
+    return data.numeric.size
+
+
 def test_a_table_too_large_to_be_dense_is_sampled_and_refused_in_little_memory():
     X, y = words(1, (60_000, 20_000), 1e-4)
     tracemalloc.start()
     data = Dataset(X, y)
     assert data.sample_of(500, 40).numeric.shape == (500, 40)
     assert mf.extract(data, measures="nr_inst,nr_attr").tolist() == [60_000, 20_000]
+    found = mf.extract(data, measures=dense_cells)
+    assert found.item() == 4000 * 500
+    assert "a draw of 4,000 rows and 500 columns" in found.attrs["notes"][-1]
     with pytest.raises(InputError, match=r"Made dense.* 1,200,000,000 cells; the limit"):
-        data.numeric  # noqa: B018
+        mf.extract(X, y, measures=dense_cells, max_rows=None)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 200e6

@@ -46,7 +46,8 @@ AWKWARD = {
     "tiny": (np.random.default_rng(0).normal(size=(30, 2)) * 1e-200, [0, 1] * 15),
 }
 
-IN_UNITS_BY_DEFINITION = set()
+# The gate lets no such measure be curated from now on.
+IN_UNITS_BY_DEFINITION = {"third_component_share"}
 
 
 def assert_identical(first, second):

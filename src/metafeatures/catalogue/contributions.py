@@ -16,6 +16,7 @@ import pandas as pd
 
 from metafeatures.dataset import TASKS
 from metafeatures.dataset.labels import PerColumn, by_column, by_row
+from metafeatures.dataset.sparse import TooLargeToBeDense
 from metafeatures.errors import InputError, Undefined, unknown_name
 
 if TYPE_CHECKING:
@@ -129,21 +130,24 @@ class Measure(Contribution):
 
     def labelled(self, data: Dataset, **hyperparameters: Any) -> Any:
         """The same, with any elements for columns in a Series under the columns' names."""
-        value = self.compute(data, **hyperparameters)
+        value, seen = self._run(data, hyperparameters)
         if self.per_row:
-            return by_row(np.asarray(value), data, self._seen(data))
-        if self.per_column:
-            return by_column(np.asarray(value), self._seen(data), self.per_column)
-        return value
+            return by_row(np.asarray(value), data, seen)
+        return by_column(np.asarray(value), seen, self.per_column) if self.per_column else value
 
     def compute(self, data: Dataset, **hyperparameters: Any) -> Any:
         """The value, with its elements in the dataset's own order."""
+        return self._run(data, hyperparameters)[0]
+
+    def _run(self, data: Dataset, hyperparameters: dict[str, Any]) -> tuple[Any, Dataset]:
+        """The value, and the part of the data that it describes."""
         if data.task not in self.tasks:
             raise Undefined(f"defined for {' or '.join(self.tasks)}, and the task is {data.task}")
-        return self.function(self._seen(data), **hyperparameters)
-
-    def _seen(self, data: Dataset) -> Dataset:
-        return data if self.cost == "linear" else data.sample
+        seen = data if self.cost == "linear" else data.sample
+        try:
+            return self.function(seen, **hyperparameters), seen
+        except TooLargeToBeDense:
+            return self.function(data.dense_sample, **hyperparameters), data.dense_sample
 
 
 class Summary(Contribution):

@@ -6,11 +6,11 @@ import numpy as np
 
 from metafeatures.arrays import Integers
 from metafeatures.dataset.columns import Table
-from metafeatures.dataset.copies import copy_groups
+from metafeatures.dataset.copies import group_copies
 from metafeatures.dataset.order import canonical_order
 from metafeatures.dataset.sparse import select_cells, sparse_copy_groups
 from metafeatures.dataset.target import Target
-from metafeatures.dataset.views import select_columns
+from metafeatures.dataset.views import select_columns, without_rounding
 from metafeatures.limits import check_shape
 
 
@@ -53,5 +53,6 @@ class Content(NamedTuple):
 
     def copy_groups(self) -> Integers:
         if self.sparse is None:
-            return copy_groups(self.table, self.target.values)
+            values = [*map(without_rounding, self.table.numbers.T), self.target.values]
+            return group_copies(values, list(self.table.codes.T))
         return sparse_copy_groups(self.sparse, self.target.values)

@@ -14,7 +14,13 @@ from metafeatures.dataset.columns import ColumnType, Levels, Table
 from metafeatures.dataset.content import Content
 from metafeatures.dataset.labelled import read_labelled
 from metafeatures.dataset.rows import stratified_sample
-from metafeatures.dataset.sparse import read_sparse
+from metafeatures.dataset.sparse import (
+    DENSE_SAMPLE_CELLS,
+    DENSE_SAMPLE_COLUMNS,
+    MAX_CELLS_MADE_DENSE,
+    TooLargeToBeDense,
+    read_sparse,
+)
 from metafeatures.dataset.target import Task
 from metafeatures.dataset.views import (
     Encoding,
@@ -153,6 +159,11 @@ class Dataset:
     @cached_property
     def table(self) -> Table:
         """The raw columns, to count cells or levels in. Like the views, it is dense."""
+        if self._stays_sparse:
+            raise TooLargeToBeDense(
+                f"The sparse table has {self.n_rows * self.n_columns:,} cells, and at most "
+                f"{MAX_CELLS_MADE_DENSE:,} are made dense. Pass fewer rows or columns."
+            )
         return read_only(self._content.dense_table())
 
     @cached_property
@@ -263,6 +274,12 @@ class Dataset:
             self._samples[shape] = self._draw(*shape)
         return self._samples[shape]
 
+    @property
+    def dense_sample(self) -> "Dataset":
+        """What a measure sees of a sparse table, if it needs a view that would be too large."""
+        n_columns = min(self.n_columns, DENSE_SAMPLE_COLUMNS)
+        return self.sample.sample_of(DENSE_SAMPLE_CELLS // n_columns, n_columns)
+
     def column_blocks(self) -> Iterator["Dataset"]:
         """Datasets of a few of a sparse table's columns each, small enough to be made dense.
 
@@ -292,7 +309,13 @@ class Dataset:
             f"{self.n_rows - self.distinct.n_rows:,} of the {self.n_rows:,} rows are copies. "
             "Measures that fit a model or compare rows see only the originals."
         )
-        return self._notes + pooled + [copies] * (self._distinct is not None)
+        notes = self._notes + pooled + [copies] * (self._distinct is not None)
+        if self._stays_sparse:
+            notes.append(
+                f"Measures that need a dense table see a draw of {self.dense_sample.n_rows:,} rows "
+                f"and {self.dense_sample.n_columns:,} columns of this sparse one."
+            )
+        return notes
 
     def take(self, rows: Integers, encoding: Encoding | None = None) -> "Dataset":
         """The dataset of these rows, in this order; the same otherwise, but for any `encoding`."""
@@ -300,6 +323,11 @@ class Dataset:
         if not self.keep_order and np.bincount(content.rows).max(initial=0) > 1:
             content = content._replace(may_have_copies=True)
         return _from_parts(content, self._settings._replace(encoding=encoding or self.encoding), [])
+
+    @property
+    def _stays_sparse(self) -> bool:
+        is_large = self.n_rows * self.n_columns > MAX_CELLS_MADE_DENSE
+        return is_large and self.sparse is not None and self.max_rows is not None
 
     @cached_property
     def _distinct(self) -> "Dataset | None":

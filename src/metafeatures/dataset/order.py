@@ -16,6 +16,7 @@ from metafeatures.dataset.target import Target
 
 TOLERANCE = 1e-6
 """Signatures that are closer than this differ only by rounding."""
+ROUNDING = 1e-10
 CRUSHED = 1e-4
 MISSING_MARK = -0.7390851332
 MAX_ROUNDS = 64
@@ -27,7 +28,7 @@ class Order(NamedTuple):
     rows: Integers
     columns: Integers
     has_repeats: bool
-    """Whether some rows may be equal."""
+    """Whether some rows may be equal, but for rounding."""
 
 
 class _Marks(NamedTuple):
@@ -55,9 +56,11 @@ def canonical_order(table: Table, target: Target, sparse: Any = None) -> Order:
     marks = _mark(table, target) if sparse is None else _mark_sparse(sparse, target)
     ranked = _rank_columns(marks, table)
     scores = _row_scores(marks, ranked)
-    del marks
     rows = scores.argsort()
-    tied = np.flatnonzero(np.diff(scores[rows]) == 0)
+    steps = np.diff(scores[rows])
+    tied, close = np.flatnonzero(steps == 0), np.flatnonzero(steps < ROUNDING)
+    has_repeats = len(tied) > 0 or _any_alike(marks, rows[close], rows[close + 1])
+    del marks
     # Rows that tie are equal, unless an extreme value has drowned their differences.
     if len(tied):
         pairs = rows[tied], rows[tied + 1]
@@ -69,7 +72,7 @@ def canonical_order(table: Table, target: Target, sparse: Any = None) -> Order:
     positions = np.argsort(table.is_categorical, kind="stable")
     # The legacy generator's stream is frozen, so this shuffle is the same in every NumPy.
     shuffle = np.random.RandomState(SHUFFLE_SEED).permutation(len(rows))
-    return Order(rows[shuffle], positions[ranked], len(tied) > 0)
+    return Order(rows[shuffle], positions[ranked], has_repeats)
 
 
 def _mark(table: Table, target: Target) -> _Marks:
@@ -203,6 +206,11 @@ def _row_scores(marks: _Marks, ranked: Integers) -> Vector:
         block *= weights[start : start + step, None]
         scores += block.sum(axis=0)
     return scores
+
+
+def _any_alike(marks: _Marks, first: Integers, second: Integers) -> bool:
+    differences = abs(marks.columns[:, first] - marks.columns[:, second]).sum(axis=0)
+    return bool((differences < ROUNDING).any())
 
 
 def _columns(

@@ -13,6 +13,7 @@ from metafeatures.dataset.columns import Table
 from metafeatures.dataset.copies import group_copies
 from metafeatures.dataset.labelled import Labelled, read_labelled
 from metafeatures.dataset.target import Task, split_target
+from metafeatures.errors import InputError
 from metafeatures.limits import check_shape
 
 if TYPE_CHECKING:
@@ -22,6 +23,12 @@ MAX_DENSE_CELLS = 1_000_000
 MAX_DENSITY = 0.25
 EXCERPT_CELLS, MAX_EXCERPT_COLUMNS = 2_000_000, 256
 MAX_NEAR_MISS_COLUMNS = 64
+MAX_CELLS_MADE_DENSE = 20_000_000
+DENSE_SAMPLE_CELLS, DENSE_SAMPLE_COLUMNS = 2_000_000, 500
+
+
+class TooLargeToBeDense(InputError):
+    """A view of a large sparse table was asked for. A measure is then run on a sample of it."""
 
 
 def read_sparse(X: Any, y: Any, task: Task | None) -> tuple[Labelled, csc_array] | None:

@@ -6,6 +6,7 @@ from itertools import compress
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from metafeatures.arrays import Integers, Matrix, Vector, sorted_quantiles
@@ -142,14 +143,21 @@ def categorical_view(table: Table, encoding: Encoding, *, as_pymfe: bool) -> Int
     columns[: len(table.levels)] = table.codes.T
     for j, codes in enumerate(columns[len(table.levels) :]):
         known = ordered[: counts[j], j]
-        # So that 0.1 + 0.2 shares a bin with 0.3, as it would in other units.
-        spread = (
-            0
-            if as_pymfe or not len(known)
-            else known[-1 - len(known) // 10] - known[len(known) // 10]
-        )
-        codes[:] = _bin(table.numbers[:, j], known, edges[:, j], 1e-12 * spread)
+        codes[:] = _bin(table.numbers[:, j], known, edges[:, j], 0 if as_pymfe else _slack(known))
     return columns.T
+
+
+def without_rounding(column: Vector) -> Vector:
+    """The column with values that differ only by rounding made equal."""
+    codes, values = pd.factorize(column, sort=True)
+    is_new = np.diff(values, prepend=-np.inf) > _slack(values)
+    return column if is_new.all() else np.append(values[is_new][is_new.cumsum() - 1], np.nan)[codes]
+
+
+def _slack(ordered: Vector) -> float:
+    """Values this close are one, as 0.1 + 0.2 and 0.3 would be in other units."""
+    tenth = len(ordered) // 10
+    return 1e-12 * float(ordered[-1 - tenth] - ordered[tenth]) if len(ordered) else 0
 
 
 def _bin(column: Vector, ordered: Vector, edges: Vector, slack: float) -> Integers:
