@@ -22,3 +22,4 @@ from .features import Feature as Feature
 from .features import FeaturePipeline as FeaturePipeline
 from .files import ReadOptions as ReadOptions
 from .metabags.regressor import MetaBagsRegressor as MetaBagsRegressor
+from .reports.study import Study as Study

@@ -5,6 +5,11 @@ import pytest
 from metafeatures.metadataset import MetaDataset
 
 
+@pytest.fixture(autouse=True)
+def _small_forests(monkeypatch):
+    monkeypatch.setattr("metafeatures.advice.model._MOST_TREES", 24)
+
+
 @pytest.fixture
 def made_up():
     """Make a meta-dataset from columns of scores and of values."""

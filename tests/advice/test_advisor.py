@@ -60,14 +60,13 @@ def test_saved_advice_is_the_same_advice(advisor, agreement, draw_table, tmp_pat
     assert {path.suffix for path in tmp_path.iterdir()} == {".csv", ".json"}
     loaded = mf.Advisor.load(tmp_path, LEARNERS, [agreement]).recommend(X, y)
     pd.testing.assert_frame_equal(loaded.iloc[:, :4], advisor.recommend(X, y).iloc[:, :4])
-    with pytest.raises(mf.InputError, match=r"only the names.*line, knn"):
-        mf.Advisor.load(tmp_path, measures=[agreement]).recommend(X, y)
+    assert "estimator" not in mf.Advisor.load(tmp_path, measures=[agreement]).recommend(X, y)
     with pytest.raises(mf.InputError, match="lack 'knn'"):
         mf.Advisor.load(tmp_path, {"line": LEARNERS["line"]}, [agreement])
     with pytest.raises(mf.InputError, match="'agreement' is not in the catalogue"):
         mf.Advisor.load(tmp_path, LEARNERS)
-    (tmp_path / "advisor.json").write_text('{"format": 2}')
-    with pytest.raises(mf.InputError, match="its format is 2"):
+    (tmp_path / "advisor.json").write_text('{"format": 3}')
+    with pytest.raises(mf.InputError, match="its format is 3"):
         mf.Advisor.load(tmp_path)
 
 

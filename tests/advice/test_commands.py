@@ -65,7 +65,7 @@ def test_an_advisor_of_ones_own_learners(capsys):
     for _ in range(2):  # The second run must not take the first one's files for tables.
         out, err = run(capsys, f"{build} --measures general --metric accuracy")
         assert "Saved 2 learners on 4 tables" in err
-        assert "fixed_regret" in out
+        assert "best fixed" in out
     assert "scores" not in err  # Nothing was left to score.
     ask = "recommend tables/0/0.csv --target label --advisor tables/out --format"
     lines = run(capsys, f"{ask} csv").out.splitlines()

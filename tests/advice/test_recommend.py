@@ -8,7 +8,7 @@ from sklearn.exceptions import NotFittedError
 
 import metafeatures as mf
 from metafeatures.catalogue import curated_measures
-from metafeatures.validation.reference import load_reference
+from metafeatures.metadataset import load_track
 
 LINEAR = {"logistic", "lda", "ridge", "lasso", "huber"}
 
@@ -104,8 +104,8 @@ def test_a_measure_that_the_reference_lacks_is_left_out():
         """Never runs."""
         raise AssertionError
 
-    track, data = load_reference().tracks["classification"], mf.Dataset(*mf.load_example())
-    ranking = mf.Advisor(track, measures=["curated", newcomer]).rank(data)
+    track, data = load_track("classification"), mf.Dataset(*mf.load_example())
+    ranking = mf.Advisor(track, measures=["curated", newcomer]).recommend(data)
     pd.testing.assert_frame_equal(ranking, mf.recommend(data).iloc[:, :4])
     assert "newcomer" in ranking.attrs["notes"][0]
 

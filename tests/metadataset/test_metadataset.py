@@ -50,6 +50,6 @@ def test_another_format_or_a_missing_folder_is_refused(meta, tmp_path):
     with pytest.raises(InputError, match="Cannot read a meta-dataset"):
         MetaDataset.load(tmp_path)
     meta.save(tmp_path)
-    (tmp_path / "about.json").write_text('{"format": 2}')
-    with pytest.raises(InputError, match="its format is 2"):
+    (tmp_path / "about.json").write_text('{"format": 3}')
+    with pytest.raises(InputError, match="its format is 3"):
         MetaDataset.load(tmp_path)

@@ -16,7 +16,7 @@ _FAR_BEYOND = 2
 
 def similar_tasks(meta: MetaDataset, placement: Placement) -> list[dict[str, Any]]:
     """The nearest known tasks, one of a family, each with the learner that did best on it."""
-    winners = meta.scores.idxmax(axis=1).to_dict()
+    winners = meta.best.to_dict()
     return [
         {"dataset": name, "distance": distance, "best": winners[name]}
         for name, distance in placement.nearest.head(N_SHOWN).items()
@@ -39,15 +39,16 @@ def telling_outputs(
     ]
 
 
-def differences(meta: MetaDataset, data: Dataset, placement: Placement) -> list[str]:
+def differences(meta: MetaDataset, data: Dataset | None, placement: Placement) -> list[str]:
     """The ways in which a table is unlike every known one; none, for most tables.
 
     Ranks cannot tell a table a little wider than all others from one far wider, so sizes are
     compared as well. Too many rows are no difference, since a sample is measured.
     """
     found = []
-    sizes = dict(zip(SIZES, (data.n_rows, data.n_columns, len(data.classes)), strict=True))
-    for output in meta.values.columns.intersection(list(SIZES)):
+    counts = (data.n_rows, data.n_columns, len(data.classes)) if data else ()
+    sizes = dict(zip(SIZES, counts, strict=False))
+    for output in (name for name in sizes if name in meta.measures and sizes[name]):
         size, least, most = sizes[output], meta.values[output].min(), meta.values[output].max()
         if size < least / _FAR_BEYOND or (size > most * _FAR_BEYOND and output != "nr_inst"):
             found.append(

@@ -1,26 +1,23 @@
 """The meta-model: from a table's meta-features to how far each learner falls short of the best."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
+from metafeatures.advice.forecast import Forecast
 from metafeatures.advice.regression import KernelRegression
 from metafeatures.arrays import Matrix, Vector
 from metafeatures.errors import InputError
 from metafeatures.metadataset import MetaDataset
 from metafeatures.metadataset.similarity import Neighbourhood
 
-DEFAULT_LEVEL = 0.8
 MIN_FAMILIES = 3
-_NEIGHBOURS = 20
-
-
-def gaps_to_best(scores: Matrix) -> Matrix:
-    """Rows x learners: how far each score is below the best of its row."""
-    gaps: Matrix = scores.max(axis=1, keepdims=True) - scores
-    return gaps
+MOST_CONTRASTS = 10
+# The forest gets as many trees as see this many cells in all, within bounds.
+_FOREST_CELLS, _FEWEST_TREES, _MOST_TREES = 8e6, 64, 300
+_TREE_ROWS = 2500
 
 
 def check_enough(n_learners: int, n_families: int) -> None:
@@ -32,43 +29,41 @@ def check_enough(n_learners: int, n_families: int) -> None:
         )
 
 
-class GapModel:
-    """Forecasts the gaps of all learners together, as weighted scenarios.
+class RegretModel:
+    """Forecasts the regrets of all learners together.
 
-    A regression predicts the square roots of the gaps, on which one disaster weighs less. Half of
-    the weight goes to that prediction plus the errors made on similar tasks, and half to the true
-    gaps of the tasks that got a similar prediction. Either way a scenario keeps what learners
-    have in common, so the model knows which of them fail together.
+    A kernel regression predicts their square roots, on which one disaster weighs less. A forest
+    then finds the known tasks that are like the new one, by its values and by that prediction.
+    Each gives two scenarios: its true regrets, and the prediction plus the error made on it.
     """
 
     def __init__(self, meta: MetaDataset, outputs: Sequence[str]) -> None:
         families, names = pd.factorize(meta.families)
         check_enough(meta.scores.shape[1], len(names))
         self.space = Neighbourhood(meta.values[list(outputs)], meta.families)
-        self._learners, self._n_families = meta.scores.columns, len(names)
-        self._gaps = gaps_to_best(meta.scores.to_numpy())
-        self._regression = KernelRegression(self.space.positions, np.sqrt(self._gaps), families)
-        self._held_out_roots = np.sqrt(self._gaps) - self._regression.residuals
-        # Leaving a task out moves its prediction away from its truth. Differences as small as that,
-        # the error of a mean, must not decide which tasks are similar.
-        self._resolution = float(self._regression.residuals.var(axis=0).sum()) / len(names)
+        self.learners, self._n_families = meta.scores.columns, len(names)
+        self._regrets = complete_regrets(meta)
+        self._varying = np.ptp(self.space.positions, axis=0) > 0
+        positions, roots = self.space.positions[:, self._varying], np.sqrt(self._regrets)
+        self._regression = KernelRegression(positions, roots, families)
+        # Leaving a family out moves its prediction away from its truth. Differences as small as
+        # that, the error of a mean, must not decide which tasks are alike.
+        errors = self._regression.residuals
+        blur = np.random.default_rng(0).normal(size=errors.shape) * errors.std(axis=0)
+        held_out = _leads(roots - errors + blur * 2 / np.sqrt(len(names)))
+        contrasts = roots @ leading_contrasts(roots, MOST_CONTRASTS)
+        self._forest = _Forest(np.hstack([positions, held_out]), contrasts)
 
-    def forecast(self, position: Vector, level: float = DEFAULT_LEVEL) -> pd.DataFrame:
-        """The learners in the order in which to try them, for a table at this place in `space`."""
-        if not 0 < level < 1:
-            raise InputError(f"The level of an interval is between 0 and 1, not {level!r}.")
-        gaps, weights = self._scenarios(position)
-        expected = weights @ gaps
-        # The new table counts as one more family, which could be beyond all the known ones.
-        reach = (1 + level) / 2 * (self._n_families + 1) / self._n_families
-        order, together = _order_of_trial(gaps, weights)
-        columns = {
-            "expected_gap": expected,
-            "gap_low": np.clip(-_quantiles(-gaps, weights, reach), 0, expected) + 0.0,
-            "gap_high": np.maximum(_quantiles(gaps, weights, reach), expected),
-        }
-        table = pd.DataFrame(columns, self._learners.rename("learner")).iloc[order]
-        return table.assign(gap_so_far=together)
+    def forecasts(self, positions: Matrix) -> Iterator[Forecast]:
+        """A forecast for each of these places in `space`."""
+        positions = positions[:, self._varying]
+        predicted = self._regression.predict(positions)
+        shares = self._forest.shares(np.hstack([positions, _leads(predicted)]))
+        for roots, start, end in zip(predicted, shares.indptr, shares.indptr[1:], strict=False):
+            tasks, weights = shares.indices[start:end], shares.data[start:end]
+            erring = _as_regrets(roots + self._regression.residuals[tasks])
+            scenarios = np.vstack([erring, self._regrets[tasks]])
+            yield Forecast(scenarios, np.tile(weights, 2) / 2, self._n_families)
 
     def effects(self, position: Vector, learner: str) -> "pd.Series[float]":
         """How much each output adds to the learner's predicted lead over the average learner.
@@ -77,45 +72,75 @@ class GapModel:
         """
         outputs = self.space.values.columns
         without = position * (1 - np.tile(np.eye(len(outputs)), 2))
-        gaps = _as_gaps(self._regression.predict(np.vstack([position, without])))
-        leads = gaps.mean(axis=1) - gaps[:, self._learners.get_loc(learner)]
+        positions = np.vstack([position, without])[:, self._varying]
+        regrets = _as_regrets(self._regression.predict(positions))
+        leads = _leads(regrets)[:, self.learners.get_loc(learner)]
         return pd.Series(leads[0] - leads[1:], outputs)
 
-    def _scenarios(self, position: Vector) -> tuple[Matrix, Vector]:
-        roots = self._regression.predict(position[None])
-        similar_tasks = _nearness(self._regression.distances(position), sharpness=3)
-        offsets = np.square(self._held_out_roots - roots).sum(axis=1)
-        similar_predictions = _nearness(offsets, least_width=self._resolution)
-        gaps = np.vstack([_as_gaps(roots + self._regression.residuals), self._gaps])
-        return gaps, np.concatenate([similar_tasks, similar_predictions]) / 2
+
+class _Forest:
+    """Extremely randomised trees, read as weights on the rows that they were grown from."""
+
+    def __init__(self, X: Matrix, Y: Matrix) -> None:
+        from sklearn.ensemble import ExtraTreesRegressor
+
+        sample = {"bootstrap": True, "max_samples": _TREE_ROWS} if len(X) > _TREE_ROWS else {}
+        n_trees = int(np.clip(_FOREST_CELLS / X.size, _FEWEST_TREES, _MOST_TREES))
+        self._trees = ExtraTreesRegressor(
+            n_trees, min_samples_leaf=2, max_features=0.33, random_state=0, **sample
+        )
+        self._unit = X.std(axis=0) + (np.ptp(X, axis=0) == 0)  # Trees ignore tiny spreads.
+        self._trees.fit(X / self._unit, np.squeeze(Y / (Y.std() or 1.0)))
+        members = self._leaves(X)
+        self._members = csr_array((members / np.maximum(members.sum(axis=0), 1) / n_trees).T)
+
+    def shares(self, X: Matrix) -> csr_array:
+        """Rows of `X` x known rows: the mean share that each has in the other's leaves."""
+        return csr_array(self._leaves(X) @ self._members)
+
+    def _leaves(self, X: Matrix) -> csr_array:
+        starts = np.cumsum([0, *(tree.tree_.node_count for tree in self._trees)])
+        single = (X / self._unit).astype(np.float32)
+        leaves = np.column_stack([tree.tree_.apply(single) for tree in self._trees]) + starts[:-1]
+        row_starts = np.arange(len(X) + 1) * leaves.shape[1]
+        return csr_array((np.ones(leaves.size), leaves.ravel(), row_starts), (len(X), starts[-1]))
 
 
-def _as_gaps(roots: Matrix) -> Matrix:
-    return gaps_to_best(-np.square(np.maximum(roots, 0)))
+def complete_regrets(meta: MetaDataset) -> Matrix:
+    """The regrets, with each missing run filled in from the other runs on its dataset.
+
+    The fill is the mean of a normal distribution, fitted to all datasets, given those runs.
+    """
+    regrets = meta.regrets.to_numpy()
+    missing = np.isnan(regrets)
+    if not missing.any():
+        return regrets
+    roots = np.sqrt(regrets)
+    usual = pd.DataFrame(roots).mean().fillna(np.nanmean(roots)).to_numpy()
+    offsets = np.where(missing, 0, roots - usual)
+    for _ in range(10):
+        covariance = offsets.T @ offsets / len(offsets)
+        covariance += np.eye(len(usual)) * (0.1 * covariance.diagonal().mean() or 1.0)
+        precision = np.linalg.inv(covariance)
+        for column, rows in enumerate(missing.T):
+            offsets[rows, column] -= offsets[rows] @ precision[column] / precision[column, column]
+    return _as_regrets(usual + offsets)
 
 
-def _nearness(squares: Vector, sharpness: float = 1, least_width: float = 0) -> Vector:
-    """Gaussian weights that sum to 1, as wide as the distance to the last of the neighbours."""
-    width = max(np.sort(squares)[min(_NEIGHBOURS, math.isqrt(len(squares)))], least_width)
-    weights = np.exp(-sharpness * squares / width) if width else squares == 0
-    return np.asarray(weights / weights.sum())
+def leading_contrasts(columns: Matrix, most: int) -> Matrix:
+    """Learners x contrasts: the differences between learners that vary most over the rows."""
+    differences = np.linalg.svd(np.ones((1, columns.shape[1])))[2][1:].T
+    centred = (columns - columns.mean(axis=0)) @ differences
+    contrasts = differences @ np.linalg.eigh(centred.T @ centred)[1][:, : -most - 1 : -1]
+    # An eigenvector's sign depends on the machine.
+    signs = np.sign(np.sqrt(np.arange(len(contrasts))) @ contrasts)
+    return np.asarray(contrasts * signs)
 
 
-def _order_of_trial(gaps: Matrix, weights: Vector) -> tuple[list[int], list[float]]:
-    """Each next learner is the one that leaves the least expected gap beside those before it."""
-    waiting = np.argsort(weights @ gaps, kind="stable").tolist()
-    order, together, least = [], [], np.full(len(gaps), np.inf)
-    while waiting:
-        left = weights @ np.minimum(gaps[:, waiting], least[:, None])
-        order.append(waiting.pop(int(left.argmin())))
-        together.append(float(left.min()))
-        least = np.minimum(least, gaps[:, order[-1]])
-    return order, together
+def _leads(regrets: Matrix) -> Matrix:
+    return np.asarray(regrets.mean(axis=1, keepdims=True) - regrets)
 
 
-def _quantiles(values: Matrix, weights: Vector, share: float) -> Vector:
-    """Each column's least value with that share of the weight at or below it; else infinity."""
-    order = np.argsort(values, axis=0)
-    ordered = np.vstack([np.take_along_axis(values, order, 0), np.full(values.shape[1], np.inf)])
-    below = (weights[order].cumsum(axis=0) < share - 1e-9).sum(axis=0)
-    return np.asarray(ordered[below, np.arange(values.shape[1])])
+def _as_regrets(roots: Matrix) -> Matrix:
+    squares = np.square(np.maximum(roots, 0))
+    return np.asarray(squares - squares.min(axis=1, keepdims=True))

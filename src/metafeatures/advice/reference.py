@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from metafeatures.advice.advisor import Advisor
-from metafeatures.advice.model import DEFAULT_LEVEL
+from metafeatures.advice.forecast import DEFAULT_LEVEL
 from metafeatures.advice.tables import require_target
 from metafeatures.dataset import ColumnType, Dataset, Task
 from metafeatures.extraction.single import as_dataset
@@ -56,7 +56,7 @@ def recommend(
     """
     data = as_dataset(X, y, task=task, types=types, seed=seed)
     advisor = reference_advisor(data)
-    return advisor.add_pipelines(advisor.rank(data, level), types, data.seed)
+    return advisor.add_pipelines(advisor.rank(advisor.describe(data), level), data, types)
 
 
 def reference_advisor(data: Dataset) -> Advisor:

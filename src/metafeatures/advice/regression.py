@@ -1,11 +1,15 @@
 """Kernel ridge regression that learns how much each column matters."""
 
 import numpy as np
+from scipy.linalg import cho_factor, cho_solve, solve_triangular
 
 from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.metadataset.similarity import squared_distances
 
 PENALTY = 0.7
+MOST_CENTRES = 500
 _INTERCEPT = 10.0  # So much prior variance that the mean is hardly shrunk.
+_JITTER = 1e-8
 
 
 class KernelRegression:
@@ -13,54 +17,52 @@ class KernelRegression:
 
     It is fitted twice. The first fit's slopes scale the columns for the second, as in one step of
     a diagonal recursive feature machine, so that columns which tell nothing count for little.
+    The Gaussian half rests on at most `MOST_CENTRES` rows (Nystrom's method), so the cost grows
+    in step with the rows.
     """
 
     def __init__(self, X: Matrix, Y: Matrix, families: Integers) -> None:
-        self._scale = _relevance(X, Y)
-        self._known = X * self._scale
-        precision = _precision(self._known)
-        self._weights = precision @ Y
-        self.residuals: Matrix = np.empty_like(Y)
+        self._centres = X[np.random.default_rng(0).permutation(len(X))[:MOST_CENTRES]]
+        self._fit(X, Y, np.ones(X.shape[1]))
+        basis, factor = self._fit(X, Y, self._slopes(X))
+        self.residuals: Matrix = Y - basis @ self._weights
         """The error on each row of the same regression without the rows of its family."""
-        for family in np.unique(families):
-            rows = np.flatnonzero(families == family)
-            block = precision[np.ix_(rows, rows)]
-            self.residuals[rows] = np.linalg.solve(block, self._weights[rows])
+        influence = solve_triangular(factor, basis.T, lower=True).T
+        for rows in np.split(np.argsort(families), np.cumsum(np.bincount(families))[:-1]):
+            kept = np.eye(len(rows)) - influence[rows] @ influence[rows].T
+            self.residuals[rows] = np.linalg.solve(kept, self.residuals[rows])
 
     def predict(self, X: Matrix) -> Matrix:
-        return _kernel(X * self._scale, self._known) @ self._weights
+        return self._basis(X) @ self._weights
 
-    def distances(self, x: Vector) -> Vector:
-        """The squared distance to each known row, in the scaled columns."""
-        distances: Vector = np.square(self._known - x * self._scale).sum(axis=1)
-        return distances
+    def _fit(self, X: Matrix, Y: Matrix, relevance: Vector) -> tuple[Matrix, Matrix]:
+        """Fit with the columns scaled to a total variance of 1. Gives the basis and its factor."""
+        relevance = np.where(np.ptp(X, axis=0) > 0, relevance, 0.0)
+        self._scale = relevance / (float(np.linalg.norm(X.std(axis=0) * relevance)) or 1.0)
+        among_centres = self._bumps(self._centres) + _JITTER * np.eye(len(self._centres))
+        self._whitening = np.linalg.cholesky(among_centres)
+        basis = self._basis(X)
+        factor = cho_factor(basis.T @ basis + PENALTY * np.eye(basis.shape[1]), lower=True)
+        self._weights: Matrix = cho_solve(factor, basis.T @ Y)
+        return basis, factor[0]
 
+    def _basis(self, X: Matrix) -> Matrix:
+        """Columns whose inner products are the kernel."""
+        bumps = solve_triangular(self._whitening, self._bumps(X).T, lower=True).T
+        constant = np.full((len(X), 1), 2 * _INTERCEPT) ** 0.5
+        return np.hstack([bumps, X * self._scale, constant]) / 2**0.5
 
-def _relevance(X: Matrix, Y: Matrix) -> Vector:
-    """Each column's root mean square slope, scaled to give the columns a total variance of 1."""
-    even = _to_unit_variance(X, np.ones(X.shape[1]))
-    known = X * even
-    bumps, squares = _gaussian(known, known), np.zeros(X.shape[1])
-    for weights in (_precision(known) @ Y).T:
-        bends = bumps @ (weights[:, None] * known) - (bumps @ weights)[:, None] * known
-        squares += np.square(bends + weights @ known / 2).sum(axis=0)
-    return _to_unit_variance(X, np.sqrt(squares))
+    def _bumps(self, X: Matrix) -> Matrix:
+        bumps: Matrix = np.exp(-squared_distances(X * self._scale, self._centres * self._scale))
+        return bumps
 
-
-def _to_unit_variance(X: Matrix, scale: Vector) -> Vector:
-    varying: Vector = np.where(np.ptp(X, axis=0) > 0, scale, 0.0)
-    return varying / (float(np.linalg.norm(X.std(axis=0) * varying)) or 1.0)
-
-
-def _precision(known: Matrix) -> Matrix:
-    return np.asarray(np.linalg.inv(_kernel(known, known) + PENALTY * np.eye(len(known))), float)
-
-
-def _kernel(rows: Matrix, known: Matrix) -> Matrix:
-    return (_gaussian(rows, known) + rows @ known.T) / 2 + _INTERCEPT
-
-
-def _gaussian(rows: Matrix, known: Matrix) -> Matrix:
-    lengths = np.square(rows).sum(axis=1)[:, None] + np.square(known).sum(axis=1)
-    bumps: Matrix = np.exp(2 * rows @ known.T - lengths)
-    return bumps
+    def _slopes(self, X: Matrix) -> Vector:
+        """The root mean square slope of the fit along each column, up to a common factor."""
+        of_bumps, of_columns = np.split(self._weights[:-1], [len(self._centres)])
+        of_centres = solve_triangular(self._whitening, of_bumps, lower=True, trans="T")
+        centres, bumps = self._centres * self._scale, self._bumps(self._centres)
+        squares = np.zeros(X.shape[1])
+        for weights, linear in zip(of_centres.T, of_columns.T, strict=True):
+            bends = bumps @ (weights[:, None] * centres) - (bumps @ weights)[:, None] * centres
+            squares += np.square(2 * bends + linear).sum(axis=0)
+        return np.sqrt(squares)

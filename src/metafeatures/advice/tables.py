@@ -1,11 +1,11 @@
 """A user's own tables, from files or memory, as the tasks of a meta-dataset."""
 
-from collections.abc import Mapping
 from typing import Any
 
+from metafeatures.advice.results.names import read_families
 from metafeatures.batch.sources import Source, list_sources
 from metafeatures.dataset import Dataset, Task
-from metafeatures.errors import InputError, unknown_name
+from metafeatures.errors import InputError
 from metafeatures.metadataset import TaskTable
 
 
@@ -17,15 +17,18 @@ def require_target(data: Dataset) -> None:
         raise InputError("The target has one value only, so there is nothing to learn.")
 
 
-def load_tasks(
-    datasets: Any, template: Source, families: Mapping[Any, str]
-) -> tuple[Task, list[TaskTable]]:
-    """The type of task that the datasets share, and each one's table, sampled to `max_rows`."""
+def as_sources(datasets: Any, template: Source) -> list[Source]:
+    """What `list_sources` finds, unless a command has listed the sources already."""
     is_listed = isinstance(datasets, list) and all(isinstance(item, Source) for item in datasets)
-    sources = datasets if is_listed else list_sources(datasets, template)
+    return list(datasets if is_listed else list_sources(datasets, template))
+
+
+def load_tasks(datasets: Any, template: Source, families: Any) -> tuple[Task, list[TaskTable]]:
+    """The type of task that the datasets share, and each one's table, sampled to `max_rows`."""
     tables: list[TaskTable] = []
     examples: dict[Task, str] = {}
-    family_of = {str(name): family for name, family in families.items()}
+    sources = as_sources(datasets, template)
+    family_of = read_families(families, [str(source.name) for source in sources])
     for source in sources:
         name = str(source.name)
         try:
@@ -41,7 +44,4 @@ def load_tasks(
         tables.append(TaskTable(name, data.frame, y.tolist(), family_of.get(name)))
     if not tables:
         raise InputError("A meta-dataset needs tables, but there are none.")
-    names = [table.name for table in tables]
-    if strangers := sorted(family_of.keys() - names):
-        raise unknown_name("table", strangers[0], names)
     return next(iter(examples)), tables

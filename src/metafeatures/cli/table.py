@@ -23,7 +23,7 @@ COMMANDS = {
         Command("extract", LIBRARY, "Compute the meta-features of files and folders."),
         Command("list", LIBRARY, "List the measures, the summaries or a project's features.", GATE),
         Command("describe", LIBRARY, "Show the definition and settings of a measure or a summary."),
-        Command("report", LIBRARY, "Write a page that compares a table with the reference."),
+        Command("report", LIBRARY, "Write a page about a table, or about an advisor's study."),
         Command("recommend", LIBRARY, "Rank the learners to try on a table."),
         Command("build-advisor", LIBRARY, "Build an advisor from your own tables or results."),
         Command("encoders", LIBRARY, "Advise an encoder for each categorical column of a table."),

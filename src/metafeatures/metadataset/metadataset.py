@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import pandas as pd
 
 from metafeatures.dataset import Task
 from metafeatures.errors import InputError, require_format
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -32,20 +32,23 @@ class MetaDataset:
     ``tasks`` has a row for each task, indexed by name, with its ``family`` and whether it is held
     out for ``audit``. ``repeat_scores`` has a column for each learner and is indexed by task and
     repeat of the cross-validation. ``values`` has the rows of ``tasks`` and a column for each
-    output of ``measures``.
+    output of ``measures``, and of the ``features`` that a user brought. A missing run is NaN.
+    ``task`` is ``"mixed"`` if the tables are of several types, or if their type is unknown.
     """
 
-    task: Task
+    task: Task | Literal["mixed"]
     metric: str
     tasks: pd.DataFrame
     repeat_scores: pd.DataFrame
     values: pd.DataFrame
     measures: Mapping[str, MeasureColumns] = field(default_factory=dict)
+    features: Mapping[str, list[str]] = field(default_factory=dict)
+    minimize: bool = False
 
     @classmethod
     def from_scores(
         cls,
-        task: Task,
+        task: Task | Literal["mixed"],
         scores: pd.DataFrame,
         *,
         metric: str = "score",
@@ -68,8 +71,19 @@ class MetaDataset:
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """Tasks x learners: the mean over the repeats. Higher is better."""
+        """Tasks x learners: the mean over the repeats. Higher is better, unless ``minimize``."""
         return self.repeat_scores.groupby(level="task").mean().loc[self.tasks.index]
+
+    @cached_property
+    def regrets(self) -> pd.DataFrame:
+        """Tasks x learners: how far each score falls short of the best on its task."""
+        costs = self.scores if self.minimize else -self.scores
+        return costs.sub(costs.min(axis=1), axis=0)
+
+    @cached_property
+    def best(self) -> "pd.Series[Any]":
+        """Each task's best learner. A tie goes to the one that is better over all tasks."""
+        return self.regrets[self.regrets.mean().sort_values(kind="stable").index].idxmin(axis=1)
 
     @property
     def families(self) -> "pd.Series[str]":
@@ -94,16 +108,18 @@ class MetaDataset:
         return replace(self, tasks=tasks, repeat_scores=self.repeat_scores[kept], values=values)
 
     def with_measures(self, measures: Mapping[str, MeasureColumns]) -> Self:
-        """Only the columns of these measures, in the order of their names."""
+        """Only the columns of these measures, in the order of their names, and of the features."""
         ordered = dict(sorted(measures.items()))
         outputs = [output for columns in ordered.values() for output in columns.outputs]
+        outputs += [output for columns in self.features.values() for output in columns]
         return replace(self, values=self.values[outputs], measures=ordered)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the meta-dataset into ``folder``, with numbers to 12 significant digits."""
         Path(folder).mkdir(parents=True, exist_ok=True)
         measures = {name: asdict(columns) for name, columns in self.measures.items()}
-        about = {"format": FORMAT_VERSION, "task": self.task, "metric": self.metric}
+        about: dict[str, Any] = {"format": FORMAT_VERSION, "task": self.task, "metric": self.metric}
+        about |= {"minimize": self.minimize, "features": self.features}
         tables = {"tasks": self.tasks, "scores": self.repeat_scores, "values": self.values}
         files = {
             f"{name}.csv": table.to_csv(float_format="%.12g", lineterminator="\n")
@@ -120,18 +136,25 @@ class MetaDataset:
         """Read what ``save`` wrote."""
         try:
             about = json.loads(Path(folder, "about.json").read_bytes())
+            if about["format"] == 1:
+                about |= {"format": 2, "minimize": False, "features": {}}
             require_format(about["format"], FORMAT_VERSION)
             tasks = _read(Path(folder, "tasks.csv"), "task")
             scores = _read(Path(folder, "scores.csv"), "task", "repeat").astype(float)
             values = _read(Path(folder, "values.csv"), "task").astype(float).loc[tasks.index]
             measures = {name: MeasureColumns(**m) for name, m in about["measures"].items()}
-            return cls(about["task"], about["metric"], tasks, scores, values, measures)
+            own = {key: about[key] for key in ("features", "minimize")}
+            return cls(about["task"], about["metric"], tasks, scores, values, measures, **own)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(f"Cannot read a meta-dataset from {folder}: {error}.") from error
 
 
 def _read(path: Path, *index: str) -> pd.DataFrame:
-    # Names such as "007" and "NA" stay text.
-    text = {"task": str, "family": str}
-    table = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
-    return table.set_index(list(index))
+    # Names such as "007" and "NA" stay text, and an algorithm may itself be called "task".
+    header = pd.read_csv(path, header=None, nrows=1, dtype=str, na_filter=False).iloc[0].tolist()
+    text = {0: str, 1: str} if path.name == "tasks.csv" else {0: str}
+    table = pd.read_csv(
+        path, header=0, names=range(len(header)), dtype=text, keep_default_na=False, na_values=[""]
+    )
+    table = table.set_index(list(range(len(index))))
+    return table.rename_axis(list(index)).set_axis(pd.Index(header)[len(index) :], axis=1)

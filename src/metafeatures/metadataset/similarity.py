@@ -12,6 +12,7 @@ from metafeatures.arrays import Matrix, Vector
 from metafeatures.errors import InputError
 
 UNLIKE_ABOVE = 0.99
+MOST_COMPARED = 1000
 _TIE = 1e-9  # Stored values are rounded, and must still tie with the same values computed afresh.
 
 
@@ -54,13 +55,12 @@ class Neighbourhood:
         """The known values, without the outputs that are defined nowhere."""
         if self.values.empty:
             raise InputError("The known datasets have no values to compare a table with.")
-        self._families = pd.factorize(values.index if families is None else families[values.index])[
-            0
-        ]
+        sources = values.index if families is None else families[values.index]
+        self._families = pd.factorize(sources)[0]
         self._ordered = [np.sort(column.dropna().to_numpy()) for _, column in self.values.items()]
         self._counts = np.array([len(column) for column in self._ordered])
-        self.positions = self._positions(self._ranks(self.values.to_numpy()))
-        """A row for each dataset: a column for each output, then one for each output's gaps."""
+        self.positions = self.positions_of(self.values)
+        """A row for each dataset: a column for each output, then one for its being undefined."""
 
     def place(self, values: "pd.Series[Any]") -> Placement:
         """Place a table by its values, such as those from `extract`. Other outputs are ignored."""
@@ -71,11 +71,15 @@ class Neighbourhood:
         order = order[~pd.Index(self._families[order]).duplicated()]
         return Placement(
             nearest=pd.Series(distances[order], self.values.index[order]),
-            remoteness=float((self._isolation < distances.min()).mean()),
+            remoteness=float((self._isolation < distances.min() - 1e-6).mean()),
             percentiles=percentiles,
             outside=list(percentiles.index[percentiles.isin([0, 1])]),
             position=position,
         )
+
+    def positions_of(self, values: pd.DataFrame) -> Matrix:
+        """Only the `position` of each row's placement."""
+        return self._positions(self._ranks(values[self.values.columns].to_numpy(float)))
 
     def percentiles(self, values: "pd.Series[Any]") -> "pd.Series[float]":
         """Only the `percentiles` of a table's placement."""
@@ -87,13 +91,12 @@ class Neighbourhood:
 
     @cached_property
     def _isolation(self) -> Vector:
-        """Each dataset's distance to the nearest one of another family."""
-        return np.array(
-            [
-                self._distances(position)[self._families != family].min(initial=np.inf)
-                for position, family in zip(self.positions, self._families, strict=True)
-            ]
-        )
+        """The distance to the nearest dataset of another family, for an even sample of them."""
+        rows = slice(None, None, len(self.positions) // MOST_COMPARED + 1)
+        squares = squared_distances(self.positions[rows], self.positions)
+        squares[self._families[rows, None] == self._families] = np.inf
+        distances: Vector = np.sqrt(squares.min(axis=1) / len(self._ordered))
+        return distances
 
     def _distances(self, position: Vector) -> Vector:
         offsets = self.positions - position
@@ -115,3 +118,10 @@ class Neighbourhood:
     def _positions(self, ranks: Matrix) -> Matrix:
         scores = ndtri((ranks + 0.5) / (self._counts + 1))
         return np.hstack([np.nan_to_num(scores), np.isnan(scores)])
+
+
+def squared_distances(rows: Matrix, others: Matrix) -> Matrix:
+    """Between each of `rows` and each of `others`."""
+    lengths = np.square(rows).sum(axis=1)[:, None] + np.square(others).sum(axis=1)
+    squares: Matrix = np.maximum(lengths - 2 * rows @ others.T, 0)
+    return squares

@@ -1,29 +1,30 @@
-"""Write a page that compares a table with the reference datasets.
+"""Write a page that compares a table with the reference, or that shows an advisor's study.
 
-The page is one file that loads nothing else. The reference tables have at most 1,000 rows, so a
-larger table is compared through a sample of that size: here --max-rows applies to every measure.
+The page is one file that loads nothing else. A table is compared with the reference through a
+sample of 1,000 rows: there --max-rows applies to every measure. With --advisor, the page shows
+what the advice is worth, which measures matter, and a map, on which a table is marked.
 """
 
 import argparse
 import sys
-from dataclasses import replace
 from pathlib import Path
 
-from metafeatures.batch.sources import list_sources
-from metafeatures.batch.writers import printable, replacing
-from metafeatures.cli.options import add_table_arguments, source_template
+from metafeatures.advice import Advisor
+from metafeatures.batch.sources import Source
+from metafeatures.cli.new_dataset import add_dataset_arguments, named_source
+from metafeatures.cli.options import add_table_arguments
+from metafeatures.dataset import DEFAULT_MAX_ROWS
 from metafeatures.errors import InputError
-from metafeatures.example import load_example
+from metafeatures.outputs import check_outputs, printable, replacing
+from metafeatures.reports.study import Study
 from metafeatures.reports.table import report_page
 
 SAMPLE_ROWS = 1000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s FILE [--target COLUMN] [-o PAGE.html] [options]"
-    add = parser.add_mutually_exclusive_group(required=True).add_argument
-    add("file", nargs="?", metavar="FILE", help="a table, or openml:ID")
-    add("--example", action="store_true", help="use the table that comes with the package")
+    parser.usage = "%(prog)s [FILE] [--target COLUMN] [--advisor FOLDER] [-o PAGE.html] [options]"
+    add_dataset_arguments(parser, "a folder from build-advisor, or an ASlib scenario")
     parser.add_argument(
         "--output", "-o", type=Path, metavar="PAGE.html", help="default: NAME-report.html, here"
     )
@@ -32,20 +33,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    template = source_template(args)
-    if args.example:
-        X, y = load_example()
-        target = y.name if args.target is None else args.target
-        source = replace(template, name="example", content=X.join(y), target=target)
-    elif Path(args.file).expanduser().is_dir():
-        raise InputError(f"{args.file} is a folder. A report is about one table.")
+    if args.advisor:  # The table is measured as the advisor's own were.
+        args.max_rows = DEFAULT_MAX_ROWS
+    source = named_source(args)
+    if args.advisor:
+        output = _write_study(args, source)
+    elif source:
+        output = _output(args, Path(str(source.name)).stem.replace(":", "-"))
+        with replacing(output) as unfinished:
+            unfinished.write_bytes(report_page(source))
     else:
-        # The page may be passed on, so it names the file and not where that is kept.
-        source = replace(next(list_sources(args.file, template)), name=Path(args.file).name)
-    output = args.output or Path(f"{Path(str(source.name)).stem.replace(':', '-')}-report.html")
-    if output.is_file() and output.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{output} exists and is not a page; writing there would destroy it.")
-    with replacing(output) as unfinished:
-        unfinished.write_bytes(report_page(source))
+        raise InputError("Name a table, or pass --example or --advisor FOLDER.")
     print(f"Wrote {printable(str(output))}", file=sys.stderr)
     return 0
+
+
+def _write_study(args: argparse.Namespace, source: Source | None) -> Path:
+    title = args.advisor.resolve().name
+    output = _output(args, title)
+    data = source.load()[0] if source else None
+    Study(Advisor.load(args.advisor), data, features=args.features, title=title).write(output)
+    return output
+
+
+def _output(args: argparse.Namespace, name: str) -> Path:
+    output = args.output or Path(f"{name}-report.html")
+    if output.is_file() and output.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{output} exists and is not a page; writing there would destroy it.")
+    check_outputs(output, inputs=[args.file, args.features])
+    return output

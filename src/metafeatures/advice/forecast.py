@@ -1,0 +1,60 @@
+"""What is believed about one dataset: weighted scenarios, each with a regret for every learner."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from metafeatures.arrays import Matrix, Vector
+from metafeatures.errors import InputError
+from metafeatures.metadataset import greedy_portfolio
+
+DEFAULT_LEVEL = 0.8
+
+
+def check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise InputError(f"The level of an interval is between 0 and 1, not {level!r}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """Scenarios x learners, and weights that sum to 1, learned from `n_families` families.
+
+    A scenario keeps what learners have in common, so it shows which of them fail together.
+    """
+
+    regrets: Matrix
+    weights: Vector
+    n_families: int
+
+    @property
+    def expected(self) -> Vector:
+        return self.weights @ self.regrets
+
+    def interval(self, level: float = DEFAULT_LEVEL) -> tuple[Vector, Vector]:
+        """The ends of an interval for each learner's regret. It holds the expected one."""
+        check_level(level)
+        # The new table counts as one more family, which could be beyond all the known ones.
+        reach = (1 + level) / 2 * (self.n_families + 1) / self.n_families
+        order = np.argsort(self.regrets, axis=0)
+        ordered, weights = np.take_along_axis(self.regrets, order, 0), self.weights[order]
+        low = -_quantiles(-ordered[::-1], weights[::-1], reach)
+        high = _quantiles(ordered, weights, reach)
+        return np.clip(low, 0, self.expected) + 0.0, np.maximum(high, self.expected)
+
+    def table(self, learners: "pd.Index[str]", level: float = DEFAULT_LEVEL) -> pd.DataFrame:
+        """The learners in the order in which to try them."""
+        low, high = self.interval(level)
+        order = greedy_portfolio(self.regrets, self.weights)
+        columns = {"expected_gap": self.expected, "gap_low": low, "gap_high": high}
+        table = pd.DataFrame(columns, learners.rename("learner")).iloc[order]
+        so_far = self.weights @ np.minimum.accumulate(self.regrets[:, order], axis=1)
+        return table.assign(gap_so_far=so_far)
+
+
+def _quantiles(ordered: Matrix, weights: Matrix, share: float) -> Vector:
+    """Each column's least value with that share of the weight at or below it; else infinity."""
+    padded = np.vstack([ordered, np.full(ordered.shape[1], np.inf)])
+    below = (weights.cumsum(axis=0) < share - 1e-9).sum(axis=0)
+    return np.asarray(padded[below, np.arange(ordered.shape[1])])

@@ -1,0 +1,1 @@
+"""Results that a user already has, as a meta-dataset."""
