@@ -87,13 +87,13 @@ def given_task(table: pd.DataFrame, target: str) -> Choice:
 
 
 def sample_sizes(n_rows: int, n_columns: int) -> list[int]:
-    """As many rows as the limits allow, and each of `SIZES` that is under half of that.
+    """As many rows as the limits allow, and each of `SIZES` that is under a quarter of that.
 
-    >>> sample_sizes(1500, 10), sample_sizes(9000, 10), sample_sizes(90_000, 200)
-    ([1500], [1000, 4000, 9000], [1000, 6000])
+    >>> sample_sizes(3500, 10), sample_sizes(90_000, 10), sample_sizes(90_000, 200)
+    ([3500], [1000, 4000, 20000], [1000, 6000])
     """
     most = min(n_rows, SIZES[-1], MAX_CELLS // n_columns)
-    return [*(size for size in SIZES if 2 * size < most), most]
+    return [*(size for size in SIZES if 4 * size < most), most]
 
 
 def _choice(table: pd.DataFrame, target: str, kept: list[str]) -> Choice:

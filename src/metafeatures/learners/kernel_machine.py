@@ -1,6 +1,6 @@
 """A least-squares support vector machine whose cost grows in proportion to the rows."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from metafeatures.arrays import Matrix
 from metafeatures.dataset.copies import group_copies
 from metafeatures.learners.base import Learner
 from metafeatures.learners.tuned import Logistic
+from metafeatures.numerics import RidgeFit, ridge_leave_one_out
 
 PENALTIES = np.geomspace(1e-4, 100, 13)
 BANDWIDTHS = (1 / 16, 1 / 4, 1, 4, 16)
@@ -19,12 +20,6 @@ BANDWIDTHS = (1 / 16, 1 / 4, 1, 4, 16)
 TUNING_ROWS, TUNING_LANDMARKS = 2500, 150
 MAX_ROWS = 50_000
 _ROWS_PER_BLOCK = 10_000
-
-
-class _Solution(NamedTuple):
-    weights: Matrix
-    held_out: Matrix
-    error: float
 
 
 class KernelMachine(Learner):
@@ -51,7 +46,7 @@ class KernelMachine(Learner):
         solution = _solve(X, targets, n_landmarks, self.gamma_)
         self.landmarks_, self.weights_ = X[:n_landmarks].copy(), solution.weights
         if self._n_classes:
-            self.calibration_ = Logistic(alpha=0.1).fit(solution.held_out, y)
+            self.calibration_ = Logistic(alpha=0.1).fit(solution.predictions, y)
 
     def _respond(self, X: Matrix) -> Matrix:
         blocks = (X[rows] for rows in gen_batches(len(X), _ROWS_PER_BLOCK))
@@ -65,20 +60,11 @@ class KernelMachine(Learner):
         return response
 
 
-def _solve(X: Matrix, targets: Matrix, n_landmarks: int, gamma: float) -> _Solution:
+def _solve(X: Matrix, targets: Matrix, n_landmarks: int, gamma: float) -> RidgeFit:
     """The weights on the first rows as landmarks, under the penalty with the least error."""
     similarities = rbf_kernel(X, X[:n_landmarks], gamma)
     among_landmarks = similarities[:n_landmarks]
     root = cholesky(among_landmarks + 1e-7 * np.eye(len(among_landmarks)), lower=True)
     features = solve_triangular(root, similarities.T, lower=True, overwrite_b=True).T
-    variances, axes = np.linalg.eigh(features.T @ features)
-    features = features @ axes
-    moments = features.T @ targets
-    shrinkage = 1 / (variances.clip(0)[:, None] + PENALTIES)
-    leverages = np.square(features) @ shrinkage
-    fitted = np.tensordot(features, shrinkage[:, :, None] * moments[:, None, :], 1)
-    residuals = (targets[:, None, :] - fitted) / (1 - leverages[:, :, None])
-    errors = np.square(residuals).sum(axis=(0, 2))
-    best = errors.argmin()
-    weights = solve_triangular(root.T, axes @ (shrinkage[:, [best]] * moments))
-    return _Solution(weights, targets - residuals[:, best], float(errors[best]))
+    fit = ridge_leave_one_out(features, targets, PENALTIES)
+    return fit._replace(weights=solve_triangular(root.T, fit.weights))

@@ -1,9 +1,9 @@
 """The learners that the reference compares and that advice chooses between."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import HuberRegressor, Lasso, Ridge
 from sklearn.naive_bayes import GaussianNB
@@ -12,14 +12,16 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from metafeatures.dataset import ColumnType
 from metafeatures.errors import unknown_name
 from metafeatures.learners.boosting import Boosting
 from metafeatures.learners.forests import forest
 from metafeatures.learners.kernel_machine import KernelMachine
 from metafeatures.learners.network import Network
-from metafeatures.learners.preprocessing import make_preprocessor, squash
+from metafeatures.learners.pipeline import with_preprocessing
 from metafeatures.learners.scoring import SUPERVISED_TASKS
 from metafeatures.learners.tuned import Logistic, Tuned
+from metafeatures.numerics import squash
 
 _LEAF_SHARES = (0.08, 0.025, 0.008, 0.002, 0.0005)
 
@@ -60,20 +62,23 @@ def learner_panel(task: str, *, seed: int = 0) -> dict[str, Any]:
     }
 
 
-def make_learner(name: str, task: str, *, encoder: Any = None, seed: int = 0) -> Pipeline:
-    """One of the panel's learners as a pipeline that takes the raw table, as it is scored."""
+def make_learner(
+    name: str,
+    task: str,
+    *,
+    encoder: Any = None,
+    seed: int = 0,
+    types: Mapping[Any, ColumnType] | None = None,
+    target: str | None = None,
+) -> Pipeline:
+    """One of the panel's learners as a pipeline that takes the raw table, as it is scored.
+
+    `types` is as for `Dataset`. `target` names the column that `fit` takes if it is given no `y`.
+    """
     panel = learner_panel(task, seed=seed)
     if name not in panel:
         raise unknown_name(f"{task} learner", name, panel)
-    return with_preprocessing(panel[name], encoder, seed=seed)
-
-
-def with_preprocessing(learner: Any, encoder: Any = None, *, seed: int = 0) -> Pipeline:
-    """A copy of any scikit-learn estimator, as a pipeline that takes the raw table."""
-    task = "classification" if is_classifier(learner) else None
-    task = "regression" if is_regressor(learner) else task
-    preprocessor = make_preprocessor(encoder, task=task, seed=seed)
-    return Pipeline([("preprocessing", preprocessor), ("learner", clone(learner))])
+    return with_preprocessing(panel[name], encoder, seed=seed, types=types, target=target)
 
 
 def _on_squashed(learner: Any) -> Pipeline:

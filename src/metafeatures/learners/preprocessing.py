@@ -12,13 +12,11 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.validation import validate_data
 
-from metafeatures.arrays import Matrix
 from metafeatures.learners.column_typer import ColumnTyper
 from metafeatures.learners.level_means import LevelMeans
 
 MAX_LEVELS = 16
 WILD_WIDTHS = 1e6
-SQUASH_LIMIT = 4.0
 
 
 class WildValueClipper(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -58,11 +56,6 @@ def numeric_preprocessor() -> Pipeline:
     """Fills in medians, adds an indicator for each column with missing cells, and standardises."""
     imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
     return make_pipeline(imputer, WildValueClipper(), StandardScaler())
-
-
-def squash(scores: Matrix) -> Matrix:
-    """Leaves ordinary standard scores nearly as they are, and keeps all within `SQUASH_LIMIT`."""
-    return np.asarray(scores / np.hypot(1, scores / SQUASH_LIMIT))
 
 
 def on_standard_target(regressor: Any) -> TransformedTargetRegressor:

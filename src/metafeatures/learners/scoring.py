@@ -8,18 +8,18 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import get_scorer, get_scorer_names
 
 from metafeatures.arrays import Mask, Matrix, Vector
-from metafeatures.dataset import Dataset, Task, as_frame
+from metafeatures.dataset import Task, read_labelled
 from metafeatures.dataset.copies import copy_groups
 from metafeatures.errors import InputError, unknown_name
 from metafeatures.learners.folds import make_splits
 from metafeatures.learners.preprocessing import make_preprocessor
+from metafeatures.numerics import column_aucs
 
 Scorer = Callable[[Any, Any, Any], float]
 N_SPLITS = 4
@@ -37,10 +37,8 @@ def auc_of(member: Mask, response: Matrix) -> float:
     """`auc`, where `member` is rows x classes. A 1-D response is that of the second class."""
     if response.ndim == 1:
         response = np.column_stack([-response, response])
-    inside = member.sum(axis=0)
-    pairs = inside * (len(member) - inside)
-    wins = (rankdata(response, axis=0) * member).sum(axis=0) - inside * (inside + 1) / 2
-    return float(np.mean(wins[pairs > 0] / pairs[pairs > 0])) if pairs.any() else np.nan
+    areas = column_aucs(member, response)
+    return float(areas.mean()) if len(areas) else np.nan
 
 
 def closeness(model: Any, X: Any, y: ArrayLike) -> float:
@@ -93,12 +91,11 @@ def cross_validated_scores(
     regression. Rows without a target are left out.
     """
     scorer = resolve_scorer(scoring, task)
-    data = Dataset(X, y, task=cast("Task", task), keep_order=True)
-    table = as_frame(X).iloc[data.row_numbers]
-    target = np.asarray(data.classes[data.target].tolist()) if len(data.classes) else data.target
+    labelled = read_labelled(X, y, cast("Task", task))
+    table, target = labelled.frame, labelled.y
     splits = make_splits(
-        data.target,
-        copy_groups(data.table, data.target),
+        labelled.target.values,
+        copy_groups(labelled.table, labelled.target.values),
         stratified=task == "classification",
         n_splits=n_splits,
         n_repeats=n_repeats,

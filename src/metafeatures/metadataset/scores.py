@@ -14,6 +14,9 @@ from metafeatures.errors import InputError
 from metafeatures.metadataset.metadataset import MetaDataset
 from metafeatures.metadataset.tasks import BuildOptions, Request, TaskTable, compute_parts
 
+PROTOCOL = 2
+"""Raise it after a change to the folds, the preprocessing or a learner's code."""
+
 
 def score_tasks(
     tables: Sequence[TaskTable],
@@ -40,7 +43,7 @@ def score_tasks(
     scorer = resolve_scorer(scoring, task)
     validate = partial(cross_validated_scores, task=task, scoring=scorer, **validation)
     versions = {
-        name: hashlib.sha256(cloudpickle.dumps((learner, validate))).hexdigest()
+        name: hashlib.sha256(cloudpickle.dumps((learner, validate, PROTOCOL))).hexdigest()
         for name, learner in learners.items()
     }
     results, failures = compute_parts(

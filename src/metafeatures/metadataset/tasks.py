@@ -94,7 +94,7 @@ def compute_parts(
         raise InputError(f"Several tables are named {names[names.duplicated()][0]!r}.")
 
     def key(table: TaskTable, part: str) -> str:
-        return result_key(label, table.digest, part, versions[part])
+        return result_key(label, table.digest, table.task, part, versions[part])
 
     results, failures, requests = {}, [], []
     with ResultStore(options.store) as store:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from metafeatures.catalogue import Contribution
-from metafeatures.dataset import Dataset, Task
+from metafeatures.dataset import RULES_VERSION, Dataset
 from metafeatures.errors import InputError, MeasureError, Undefined
 from metafeatures.extraction.engine import run_plan
 from metafeatures.extraction.plan import Measures, Plan, Step, Summaries, make_plan
@@ -41,17 +41,18 @@ def add_values(
     by_name = {table.name: table for table in tables}
     if absent := [name for name in meta.tasks.index if name not in by_name]:
         raise InputError(f"The table of the task {absent[0]!r} is not among those given.")
-    types = {by_name[name].task or meta.task for name in meta.tasks.index}
+    by_name = {n: replace(by_name[n], task=by_name[n].task or meta.task) for n in meta.tasks.index}
+    types = {table.task for table in by_name.values()}
     steps = {name: step for name, step in plan.steps.items() if types & {*step.measure.tasks}}
     current = {} if options.force else {name: m.version for name, m in meta.measures.items()}
     versions = {name: _version(step) for name, step in steps.items()}
     versions = {name: version for name, version in versions.items() if version != current.get(name)}
     results, failures = compute_parts(
-        partial(_compute, meta.task, {name: steps[name] for name in versions}),
-        [by_name[name] for name in meta.tasks.index],
+        partial(_compute, {name: steps[name] for name in versions}),
+        list(by_name.values()),
         versions,
         options,
-        f"{meta.task} values",
+        "values",
     )
     if failures:
         first = {failure.part or failure.table: failure for failure in reversed(failures)}
@@ -68,12 +69,13 @@ def add_values(
 
 def _version(step: Step) -> str:
     used = [step.measure, *(reduction.summary for reduction in step.reductions.values())]
-    return f"{step.measure.version}-{result_key(*map(Contribution.digest, used))[:12]}"
+    digest = result_key(RULES_VERSION, *map(Contribution.digest, used))
+    return f"{step.measure.version}-{digest[:12]}"
 
 
-def _compute(task: Task, steps: Mapping[str, Step], request: Request) -> dict[str, Any]:
+def _compute(steps: Mapping[str, Step], request: Request) -> dict[str, Any]:
     """For each measure, its CPU seconds and then its outputs."""
-    data = Dataset(request.table.X, request.table.y, task=request.table.task or task, n_jobs=1)
+    data = Dataset(request.table.X, request.table.y, task=request.table.task, n_jobs=1)
     data.memo = memo = MeteredMemo()
     with suppress(Undefined):  # nearly every measure needs these views, so none is charged
         _ = data.numeric, data.numeric_observed, data.categorical
