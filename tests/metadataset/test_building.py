@@ -19,7 +19,7 @@ from metafeatures.shared import shared
 def tables():
     rng = np.random.default_rng(0)
     matrices = {"b": rng.normal(size=(30, 2)), "a": rng.normal(size=(40, 3))}
-    return [TaskTable(name, X, X[:, 0], "one", name == "a") for name, X in matrices.items()]
+    return [TaskTable(name, X, X.sum(axis=1), "one", name == "a") for name, X in matrices.items()]
 
 
 @pytest.fixture

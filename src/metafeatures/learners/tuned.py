@@ -39,6 +39,7 @@ class Tuned(Learner):
     def _fit(self, X: Matrix, y: NDArray[Any]) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
+            warnings.filterwarnings("ignore", "Only one sample|The number of unique classes")
             settings = {self.parameter: self._best_value(X, y)} if self.values else {}
             self.estimator_ = self._fitted(settings, X, y)
 

@@ -123,6 +123,7 @@ def _cross_validated(estimator: Any, X: Matrix, Y: Matrix, seed: int) -> Matrix:
     from metafeatures.seeding import seeded
 
     model, folds = seeded(clone(estimator), seed), PredefinedSplit(row_folds(len(X)))
+    X, Y = X.round(6), Y.round(6)  # The last bits depend on units, and can break a tree's ties.
     return np.column_stack([cross_val_predict(model, X, y, cv=folds) for y in Y.T])
 
 
