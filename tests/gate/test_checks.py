@@ -97,6 +97,8 @@ def test_each_edit_of_a_good_measure_fails_its_own_check(old, new, failing, tmp_
         ("", "return data.numeric[0]", ["output"]),
         ("", "data.numeric[0] = 0", ["input_unchanged", "example"]),
         ("", "data.frame['new'] = 0\nreturn 1", ["input_unchanged"]),
+        ("", "return data.sample_of(30, 2).numeric.size + data.distinct.n_rows", []),
+        ("", "data.sample_of(30).frame['new'] = 0\nreturn 1", ["input_unchanged"]),
         ("", "data.n_rows += 1\nreturn 1", ["input_unchanged"]),
         ("", "y = data.target\ny.setflags(write=True)\ny += 1\nreturn 1", ["input_unchanged"]),
         ("", "return np.random.default_rng().random()", ["deterministic"]),

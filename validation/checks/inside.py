@@ -220,7 +220,11 @@ def _returned(value: Any, n_rows: int) -> Returned:
 
 
 def _changed_part(data: Dataset, fresh: Dataset) -> str | None:
-    for name in sorted(vars(data).keys() - {"memo", "_notes"}):
+    """The first part of a dataset, or of a sample that it keeps, that is not as it should be."""
+    for name in sorted(vars(data).keys() - {"memo", "_notes", "_samples", "_distinct"}):
         if not (hasattr(fresh, name) and identical(getattr(fresh, name), getattr(data, name))):
             return f"data.{name.lstrip('_')}"
-    return None
+    kept = [(sample, fresh.sample_of(*shape)) for shape, sample in data._samples.items()]
+    if vars(data).get("_distinct"):
+        kept.append((data.distinct, fresh.distinct))
+    return next(filter(None, (_changed_part(*pair) for pair in kept)), None)
