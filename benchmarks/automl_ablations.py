@@ -28,7 +28,7 @@ from metafeatures.automl.learners import DEFAULT_LEARNERS
 from metafeatures.automl.models.boosting import Boosting
 from metafeatures.automl.neighbours import meta_features
 from metafeatures.automl.portfolio import regrets, shipped_losses
-from metafeatures.automl.problem import Problem, Typing, affordable_cv, make_folds
+from metafeatures.automl.problem import Problem, VaryingColumns, affordable_cv, make_folds
 from metafeatures.automl.search import REFIT_WEIGHT
 from metafeatures.automl.space import prefixed
 from metafeatures.running import result_key
@@ -44,11 +44,11 @@ class FixedRounds(Boosting):
 
 
 def as_problem(X, y, is_regression):
-    typing = Typing(X, None)
+    typing = VaryingColumns(X, None)
     if is_regression:
-        return typing, Problem(typing.transform(X), y.to_numpy(float), None)
+        return typing, Problem(typing.read(X), y.to_numpy(float), None)
     classes, codes = np.unique(y.to_numpy(str), return_inverse=True)
-    return typing, Problem(typing.transform(X), codes, classes)
+    return typing, Problem(typing.read(X), codes, classes)
 
 
 class Replay:
@@ -60,7 +60,7 @@ class Replay:
         typing, self.problem = as_problem(self.X, self.y, kind == "regression")
         self.folds = make_folds(self.problem, affordable_cv(self.problem, 30), None, 0)
         self.ideal = self.problem.ideal_response(np.concatenate([f.validation for f in self.folds]))
-        self.test, truth = typing.transform(test[:MAX_ROWS]), truth[:MAX_ROWS].to_numpy()[:, None]
+        self.test, truth = typing.read(test[:MAX_ROWS]), truth[:MAX_ROWS].to_numpy()[:, None]
         self.truth = (truth if kind == "regression" else truth == self.problem.classes) * 1.0
         learners = DEFAULT_LEARNERS | {
             "fixed": replace(DEFAULT_LEARNERS["boosting"], build=FixedRounds)

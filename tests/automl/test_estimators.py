@@ -36,8 +36,9 @@ def test_a_raw_table_is_learned_and_new_levels_and_gaps_are_taken(orchard):
     model = AutoMLClassifier(max_trials=5, cv=2).fit(X[:200], y[:200].mask(y.index[:200] < 3))
     assert model.score(X[200:], y[200:]) > 0.65
     assert model.notes_ == [
-        "Left out 3 rows without a target.",
-        "Left out as constant or identifiers: id, farm.",
+        "Dropped 3 of 200 rows: no target.",
+        "Left out 'id': an identifier, as no value recurs.",
+        "Left out as constant: farm.",
         "Validated on 2 folds.",
     ]
     assert list(model.archive_["status"]) == ["ok"] * 6
@@ -219,7 +220,7 @@ def test_the_slow_learners_run_when_named(orchard, quick, kind):
         ({"learners": ["linear", "linear"]}, "Two learners are called"),
         ({"learners": {"constant": RidgeClassifier()}}, "cannot be called 'constant'"),
         ({"learners": {"mine": "forest"}}, "keeps its name"),
-        ({"learners": [RidgeClassifier]}, "a name or an estimator instance"),
+        ({"learners": [RidgeClassifier]}, "must be an estimator instance"),
         ({"learners": [LinearRegression()]}, "not for classification"),
         ({"search_space": {"C": [1]}}, "LEARNER__SETTING"),
         ({"search_space": {"linear__C": 1}}, "a list of values"),

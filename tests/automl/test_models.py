@@ -22,7 +22,7 @@ from metafeatures.automl.preprocessing import (
     built_in_steps,
     fit_steps,
 )
-from metafeatures.automl.problem import Typing
+from metafeatures.automl.problem import VaryingColumns
 
 X = np.random.default_rng(0).normal(size=(300, 3))
 
@@ -94,12 +94,12 @@ def test_a_classifier_without_scores_gives_all_to_its_choice():
 )
 def test_a_rows_preprocessing_does_not_depend_on_the_rows_beside_it(orchard, settings):
     raw, y = orchard[0], orchard[1].to_numpy()
-    typing = Typing(raw, None)
-    table = typing.transform(raw)
+    typing = VaryingColumns(raw, None)
+    table = typing.read(raw)
     steps, matrix, _ = fit_steps(built_in_steps(settings, table, y, "classification", 0), table, y)
     assert np.isnan(matrix).any() == (settings == {"imputation": "none"})
     new, transform = raw[:9].assign(soil="peat", age=np.nan), Preprocessor("", steps).transform
-    together, alone = (transform(typing.transform(rows)) for rows in (new, new[4:5]))
+    together, alone = (transform(typing.read(rows)) for rows in (new, new[4:5]))
     np.testing.assert_allclose(together[4:5], alone, atol=1e-9)
 
 
@@ -115,6 +115,6 @@ def test_gaps_and_new_levels_are_drawn_as_often_as_in_training():
 def test_an_ordered_category_keeps_its_order():
     sizes = pd.Categorical(["large", "small", "medium"], ["small", "medium", "large"], ordered=True)
     frame = pd.DataFrame({"size": sizes})
-    table, y = Typing(frame, None).transform(frame), np.zeros(3)
+    table, y = VaryingColumns(frame, None).read(frame), np.zeros(3)
     steps = built_in_steps({"encoding": "ordinal"}, table, y, "regression", 0)
     assert list(fit_steps(steps, table, y)[1][:, 0].argsort()) == [1, 2, 0]

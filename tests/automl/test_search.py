@@ -18,9 +18,10 @@ from metafeatures.automl.ensemble import blend, greedy_weights, least_squares_we
 from metafeatures.automl.evaluation import Request
 from metafeatures.automl.hyperband import brackets
 from metafeatures.automl.learners import DEFAULT_LEARNERS
-from metafeatures.automl.portfolio import LossTable, greedy_order, regrets, shipped_losses
+from metafeatures.automl.portfolio import LossTable, regrets, shipped_losses
 from metafeatures.automl.problem import Problem, affordable_cv, make_folds
 from metafeatures.automl.space import Learner, Space, section
+from metafeatures.metadataset import greedy_portfolio
 from metafeatures.running import Failure
 
 
@@ -94,8 +95,8 @@ def test_selection_past_its_deadline_gives_the_best_single_model():
 
 def test_a_portfolio_prefers_a_complement_to_the_second_best():
     regret = np.array([[0.0, 0.1, 1.0], [0.0, 0.1, 1.0], [0.9, 0.9, 0.0]])
-    assert greedy_order(regret, np.ones(3)) == [0, 2, 1]
-    assert greedy_order(regret, np.array([1, 1, 9]))[0] == 2
+    assert greedy_portfolio(regret, np.ones(3)) == [0, 2, 1]
+    assert greedy_portfolio(regret, np.array([1, 1, 9]))[0] == 2
     assert regrets(np.array([[1.0, 2, 3, 5, np.nan]])).tolist() == [[0, 0.25, 0.5, 1, 1]]
 
 

@@ -164,12 +164,11 @@ def test_experts_are_named_by_their_class():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"experts": []}, "list or dict of regressors"),
-        ({"experts": Ridge()}, "list or dict of regressors"),
-        ({"experts": [Ridge]}, "must be a regressor"),
-        ({"experts": ["svr"]}, "must be a regressor"),
-        ({"experts": [LogisticRegression()]}, "must be a regressor"),
-        ({"experts": [Ridge(), Ridge(), ("Ridge_1", Ridge())]}, "same name"),
+        ({"experts": []}, "experts is empty"),
+        ({"experts": [Ridge]}, "must be an estimator instance"),
+        ({"experts": ["svr"]}, "must be an estimator instance"),
+        ({"experts": [LogisticRegression()]}, "not for regression"),
+        ({"experts": [Ridge(), Ridge(), ("Ridge_1", Ridge())]}, "Two experts are called"),
         ({"experts": [Broken()]}, "'Broken' predicts NaN"),
         ({"landmarkers": ["marz"]}, "Did you mean 'mars'"),
         ({"landmarkers": "mars"}, "list of names"),
@@ -190,10 +189,9 @@ def test_bad_settings(settings, message):
 @pytest.mark.parametrize(
     ("n_rows", "y", "message"),
     [
-        (5, pd.array([1, 2, None, 4, 5], "Int64"), "NaN or infinite in 1 of the rows"),
-        (5, list("abcde"), "y is not numeric"),
-        (5, pd.date_range("2020", periods=5), "dates or durations"),
-        (5, [1, 2], "5 rows and y has 2"),
+        (5, pd.array([1, 2, None, 4, 5], "Int64"), "n_samples=4"),
+        (5, list("abcde"), "not numeric|not a number"),
+        (5, [1, 2], "5 rows, but y has 2"),
         (4, [1, 2, 3, 4], "needs 5 rows"),
     ],
 )

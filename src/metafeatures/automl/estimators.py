@@ -17,18 +17,20 @@ from metafeatures.automl.archive import Archive, Trial
 from metafeatures.automl.budget import Budget
 from metafeatures.automl.ensemble import blend
 from metafeatures.automl.evaluation import Evaluator
+from metafeatures.automl.first_trials import first_trials
 from metafeatures.automl.metric import Metric
-from metafeatures.automl.openings import opening_trials
-from metafeatures.automl.problem import Problem, Typing, affordable_cv, make_folds
+from metafeatures.automl.problem import Problem, VaryingColumns, affordable_cv, make_folds
 from metafeatures.automl.schedule import Schedule
 from metafeatures.automl.search import Search
 from metafeatures.automl.settings import PRESETS, check_parameters, make_space
 from metafeatures.automl.space import Configuration, Space
-from metafeatures.automl.target import as_target
+from metafeatures.automl.target import as_problem_target
 from metafeatures.dataset import ColumnType, Task
+from metafeatures.dataset.copies import copy_groups
 from metafeatures.dataset.schema import find_columns
 from metafeatures.errors import InputError
 from metafeatures.learners.estimator import as_table, record_columns
+from metafeatures.learners.training import read_training
 from metafeatures.running.runner import worker_count
 
 MIN_TIMEOUT = 2.0
@@ -81,7 +83,7 @@ _DETAILS = """
     best_params_ : dict
         The configuration at the top of the leaderboard.
     validation_score_ : float
-        The ensemble's score on the rows that chose it, which flatters.
+        The ensemble's score on the rows that chose it, so it is optimistic.
     metric_ : str
         The name of the metric. Higher is always better.
     notes_ : list of str
@@ -91,6 +93,7 @@ _DETAILS = """
 
 class _AutoML(BaseEstimator):  # type: ignore[misc]
     _task: ClassVar[Task]
+    _columns_used: VaryingColumns | None
 
     def __init__(
         self,
@@ -148,33 +151,34 @@ class _AutoML(BaseEstimator):  # type: ignore[misc]
         )
         problem, groups = self._read(X, y, groups)
         search = self._plan(problem, space, groups, start)
-        members = search.run(opening_trials(self.portfolio, others, search))
+        members = search.run(first_trials(self.portfolio, others, search))
         self._record(search, members)
         for problem_found in search.problems:
             warnings.warn(problem_found, UserWarning, stacklevel=2)
         return self
 
     def _read(self, X: Any, y: Any, groups: Any) -> tuple[Problem, Any]:
-        frame = as_table(X)
-        labelled, target, classes = as_target(y, self._task, len(frame))
-        record_columns(self, frame)
-        self._columns, self.notes_ = frame.columns, []
+        frame, labelled = as_table(X), read_training(X, y, self._task, self.types)
+        target, classes = as_problem_target(labelled.target)
+        record_columns(self, labelled.frame)
+        self._columns = labelled.frame.columns
         if groups is not None and len(groups := np.asarray(groups)) != len(frame):
             raise InputError(f"X has {len(frame):,} rows, but groups has {len(groups):,}.")
-        if not labelled.all():
-            if isinstance(self.cv, list | tuple):
-                raise InputError("Some rows have no target, so the splits in cv would not fit.")
-            frame, groups = frame[labelled], None if groups is None else groups[labelled]
-            self.notes_.append(f"Left out {(~labelled).sum():,} rows without a target.")
-        self._typing = None
+        if len(target) < len(frame) and isinstance(self.cv, list | tuple):
+            raise InputError("Some rows have no target, so the splits in cv would not fit.")
         if self.preprocessing in ("full", "stability"):
-            self._typing = Typing(frame, self.types)
-            if unused := [name for name in map(str, frame) if name not in self._typing.columns]:
-                self.notes_.append(f"Left out as constant or identifiers: {', '.join(unused)}.")
-            frame = self._typing.transform(frame)
+            self._columns_used = VaryingColumns(labelled.frame, self.types)
+            table, self.notes_ = self._columns_used.read(labelled.frame), list(labelled.notes)
+            if constant := self._columns_used.constant:
+                self.notes_.append(f"Left out as constant: {', '.join(constant)}.")
+        else:
+            self._columns_used = None
+            table = frame.iloc[labelled.rows].drop(columns=y if isinstance(y, str) else [])
+            self.notes_ = [note for note in labelled.notes if not note.startswith("Left out")]
         if classes is not None:
             self.classes_ = classes
-        return Problem(frame, target, classes), groups
+        problem = Problem(table, target, classes, copy_groups(labelled.table, target))
+        return problem, None if groups is None else groups[labelled.rows]
 
     def _plan(self, problem: Problem, space: Space, groups: Any, start: float) -> Search:
         preset, n_workers = (
@@ -243,8 +247,8 @@ class _AutoML(BaseEstimator):  # type: ignore[misc]
         frame = as_table(X)
         if frame.empty:
             return np.empty((0, len(getattr(self, "classes_", [0]))))
-        if self._typing:
-            return self.ensemble_.respond(self._typing.transform(frame))
+        if self._columns_used:
+            return self.ensemble_.respond(self._columns_used.read(frame))
         names = list(map(str, self._columns))
         frame = frame.iloc[:, find_columns(frame, names, names)]
         return self.ensemble_.respond(frame.set_axis(self._columns, axis=1))

@@ -89,9 +89,9 @@ class Evaluator:
         name = request.configuration["learner"]
         settings = section(request.configuration, PREPROCESSING)
         if settings.get("encoding") == "advice":
-            settings["family"] = self.learners[name].family
+            settings["kind"] = self.learners[name].kind
         is_coded = settings.get("encoding") == "native" and not settings.get("pca")
-        n_coded = int((self.problem.X.dtypes == "category").sum()) if is_coded else 0
+        n_coded = self.problem.X.select_dtypes("category").shape[1] if is_coded else 0
         positions = [None] if request.final else range(len(self.folds))
         for done, position in enumerate(positions):
             preprocessor, X, y, validation = self._prepared(settings, position, request.share)

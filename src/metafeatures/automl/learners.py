@@ -37,7 +37,7 @@ DEFAULT_LEARNERS = {
             "extra_trees": [False, True],
         },
         {"imputation": ["none"], "encoding": ["native", "mixed", "target", "ordinal"]},
-        family="boosting",
+        kind="boosting",
         keeps_time=True,
     ),
     "forest": Learner(
@@ -48,15 +48,15 @@ DEFAULT_LEARNERS = {
             "min_samples_leaf": [1, 1, 2, 3, 5, 10],
         },
         _FOR_TREES,
-        family="forest",
+        kind="forest",
         keeps_time=True,
     ),
-    "linear": Learner(Linear, {"C": loguniform(1e-3, 1e3)}, _FOR_OTHERS, family="linear"),
+    "linear": Learner(Linear, {"C": loguniform(1e-3, 1e3)}, _FOR_OTHERS, kind="linear"),
     "gaussian_process": Learner(
         GaussianProcess,
         {"smoothness": [0.5, 1.5, 2.5], "relevance": loguniform(0.1, 2), "tuning_rows": [400, 800]},
         _FOR_OTHERS,
-        family="knn",
+        kind="knn",
         useful_rows=20_000,
     ),
     "network": Learner(
@@ -68,7 +68,7 @@ DEFAULT_LEARNERS = {
             "learning_rate_init": loguniform(1e-3, 1e-2),
         },
         _FOR_OTHERS | {"scaling": ["squashed", "quantile"]},
-        family="linear",
+        kind="linear",
         keeps_time=True,
     ),
 }

@@ -12,9 +12,10 @@ from sklearn.svm import LinearSVR
 
 from metafeatures.automl.models.base import Estimator, Fitting
 from metafeatures.automl.models.boosting import XGBoost
-from metafeatures.automl.models.classic import forest
 from metafeatures.automl.space import PREPROCESSING, Configuration, Learner, prefixed
 from metafeatures.dataset import Task
+from metafeatures.learners.forests import forest
+from metafeatures.learners.tuned import logistic_regression
 
 STABILITY = {
     "imputation": "histogram",
@@ -68,10 +69,9 @@ class _Ranger(Estimator):
     """A forest with ranger's defaults, which tries ``columns ** exponent`` columns at a split."""
 
     def __init__(self, task: Task, /, exponent: float = 0.5, **settings: Any) -> None:
-        classifies = task == "classification"
-        defaults: dict[str, Any] = {"n_estimators": 500, "bootstrap": True}
-        defaults["min_samples_split"] = 2 if classifies else 6
-        super().__init__(forest(classifies, **defaults | settings))
+        defaults: dict[str, Any] = {"n_estimators": 500, "bootstrap": True, "random_state": None}
+        defaults |= {"min_samples_leaf": 1, "min_samples_split": 6 if task == "regression" else 2}
+        super().__init__(forest(task, **defaults | settings))
         self.exponent = exponent
 
     def fit(self, fitting: Fitting) -> Self:
@@ -83,7 +83,8 @@ def _liblinear(task: Task, /, solver: str = "l2_primal", **settings: Any) -> Est
     settings |= _SOLVERS[task][solver]
     if task == "regression":
         return Estimator(LinearSVR(**{"epsilon": 0.1} | settings))
-    return Estimator(OneVsRestClassifier(LogisticRegression(solver="liblinear", **settings)))
+    model = logistic_regression(1 / settings.pop("C", 1.0), solver="liblinear", **settings)
+    return Estimator(OneVsRestClassifier(model))
 
 
 def _booster_takes(name: str, settings: Mapping[str, Any]) -> bool:

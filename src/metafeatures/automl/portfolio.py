@@ -9,11 +9,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from metafeatures.arrays import Matrix, Vector
+from metafeatures.arrays import Matrix
 from metafeatures.automl.problem import Problem
 from metafeatures.automl.space import Configuration
 from metafeatures.dataset import Task
 from metafeatures.errors import require_format
+from metafeatures.metadataset.portfolio import greedy_portfolio
 
 FORMAT_VERSION = 1
 NEIGHBOURS, NEIGHBOURS_WEIGHT = 8, 0.5
@@ -24,24 +25,6 @@ def regrets(losses: Matrix) -> Matrix:
     losses = np.where(np.isnan(losses), np.nanmax(losses, axis=1, keepdims=True), losses)
     excess = losses - losses.min(axis=1, keepdims=True)
     return np.asarray(np.minimum(1, excess / (np.quantile(excess, 0.75, axis=1)[:, None] + 1e-300)))
-
-
-def greedy_order(regret: Matrix, weights: Vector) -> list[int]:
-    """Keep adding the column that most lowers the rows' weighted best so far.
-
-    Once none lowers it, start afresh among the rest.
-
-    >>> greedy_order(np.array([[0.3, 0.0, 0.4], [0.3, 1.0, 0.4]]), np.ones(2))
-    [0, 1, 2]
-    """
-    order: list[int] = []
-    best = np.full(len(regret), np.inf)
-    while rest := [column for column in range(regret.shape[1]) if column not in order]:
-        if (regret[:, rest] >= best[:, None]).all():
-            best[:] = np.inf
-        order.append(rest[(weights @ np.minimum(best[:, None], regret[:, rest])).argmin()])
-        best = np.minimum(best, regret[:, order[-1]])
-    return order
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +54,7 @@ class LossTable:
             nearest = nearest_tasks(self.task, self.rows, values)[:NEIGHBOURS]
             weights *= 1 - NEIGHBOURS_WEIGHT
             weights[nearest] += NEIGHBOURS_WEIGHT / max(1, len(nearest))
-        return greedy_order(regrets(self.losses.to_numpy()), np.asarray(weights, float))
+        return greedy_portfolio(regrets(self.losses.to_numpy()), np.asarray(weights, float))
 
 
 @cache

@@ -10,20 +10,18 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.decomposition import PCA
 from sklearn.feature_selection import VarianceThreshold
-from sklearn.impute import MissingIndicator, SimpleImputer
+from sklearn.impute import MissingIndicator
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import (
-    FunctionTransformer,
     OrdinalEncoder,
-    QuantileTransformer,
-    StandardScaler,
 )
 
 from metafeatures.arrays import Matrix, Vector
+from metafeatures.automl.screening import ColumnScreen, is_too_wide
 from metafeatures.dataset import Dataset, Task
 from metafeatures.encoders.columns import ColumnEncoders
 from metafeatures.encoders.names import ADVISED, TWO_LEVELS, check_name
-from metafeatures.learners.preprocessing import MAX_LEVELS, WildValueClipper, by_column_type
+from metafeatures.learners.preprocessing import MAX_LEVELS, by_column_type, numeric_preprocessor
 from metafeatures.seeding import seeded
 
 CHOICES = {
@@ -34,7 +32,6 @@ CHOICES = {
 }
 """The first of each is the default. ``pca``, the share of variance to keep, is None by default."""
 LEVEL_CAP = 1000
-SQUASH_LIMIT = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,51 +76,26 @@ def built_in_steps(
     pca = settings.get("pca")
     imputation = "median" if pca and chosen["imputation"] == "none" else chosen["imputation"]
     scaling = "standard" if pca and chosen["scaling"] == "none" else chosen["scaling"]
-    clippers = [] if "none" in (imputation, scaling) else [WildValueClipper()]
-    numbers = make_pipeline(_imputer(imputation), *clippers, *_scalers(scaling, len(X), seed))
-    encoder = _encoder(chosen["encoding"], settings.get("family"), X, y, task, seed)
+    drawn = make_union(HistogramImputer(), MissingIndicator(error_on_new=False))
+    numbers = numeric_preprocessor(drawn if imputation == "histogram" else imputation, scaling)
+    encoder = _encoder(chosen["encoding"], settings.get("kind"), X, y, task, seed)
     if chosen["new_levels"] == "sampled":
         steps = [by_column_type(numbers, make_pipeline(LevelSampler(), encoder))]
         steps.append(VarianceThreshold())
     else:
         steps = [by_column_type(numbers, encoder)]
-    return steps + ([PCA(pca, svd_solver="full")] if pca else [])
+    screens = [ColumnScreen(task)] if is_too_wide(X) else []
+    return screens + steps + ([PCA(pca, svd_solver="full")] if pca else [])
 
 
-def _imputer(name: str) -> Any:
-    if name == "histogram":
-        return make_union(HistogramImputer(), MissingIndicator(error_on_new=False))
-    if name == "none":
-        return FunctionTransformer(np.asarray)
-    return SimpleImputer(strategy=name, add_indicator=True, keep_empty_features=True)
-
-
-def _scalers(name: str, n_rows: int, seed: int) -> list[Any]:
-    scalers = {
-        "none": [],
-        "standard": [StandardScaler()],
-        "squashed": [StandardScaler(), FunctionTransformer(_squash)],
-        "quantile": [
-            QuantileTransformer(n_quantiles=min(n_rows, 50), random_state=seed),
-            StandardScaler(),
-        ],
-    }
-    return scalers[name]
-
-
-def _squash(scores: Matrix) -> Matrix:
-    """Leaves ordinary values nearly as they are, and keeps wild ones within the limit."""
-    return np.asarray(scores / np.hypot(1, scores / SQUASH_LIMIT))
-
-
-def _encoder(name: str, family: Any, X: pd.DataFrame, y: Any, task: Task, seed: int) -> Any:
+def _encoder(name: str, kind: Any, X: pd.DataFrame, y: Any, task: Task, seed: int) -> Any:
     if name == "native":
         return OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan)
-    levels = {str(key): column for key, column in X.items() if column.dtype == "category"}
+    levels = {str(key): column for key, column in X.select_dtypes("category").items()}
     if name == "advice" and levels:
         from metafeatures.encoders.advice import advise  # It brings numba, which is slow to load.
 
-        return advise(Dataset(X, y, task=task, seed=seed), family or "any").encoder
+        return advise(Dataset(X, y, task=task, seed=seed), kind or "any", try_top=False).encoder
 
     def choose(n_levels: int) -> str:
         if name == "impact":
@@ -144,7 +116,7 @@ def _draws(X: pd.DataFrame, column: int) -> Vector:
 
 
 class HistogramImputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Fills each gap with a draw from the histogram of its column's training values."""
+    """Fills each missing cell with a draw from the histogram of its column's training values."""
 
     def fit(self, X: pd.DataFrame, y: object = None) -> Self:
         self.histograms_ = [np.histogram(column.dropna(), "sturges") for _, column in X.items()]
@@ -153,9 +125,9 @@ class HistogramImputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, X: pd.DataFrame) -> Matrix:
         filled = X.to_numpy(float, copy=True)
         for position, (counts, edges) in enumerate(self.histograms_):
-            if (gaps := np.isnan(filled[:, position])).any():
+            if (missing := np.isnan(filled[:, position])).any():
                 shares = np.r_[0, counts.cumsum()] / max(counts.sum(), 1)
-                filled[gaps, position] = np.interp(_draws(X[gaps], position), shares, edges)
+                filled[missing, position] = np.interp(_draws(X[missing], position), shares, edges)
         return filled
 
 

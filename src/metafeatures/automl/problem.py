@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from sklearn.model_selection import GroupKFold, GroupShuffleSplit, check_cv
 
 from metafeatures.arrays import Integers, Matrix
+from metafeatures.automl.screening import KEPT_COLUMNS, is_too_wide
 from metafeatures.dataset import Task
+from metafeatures.dataset.schema import Schema
 from metafeatures.errors import InputError
-from metafeatures.learners.column_typer import ColumnTyper, level_labels
 
 MAX_FOLDED_ROWS, MIN_HOLDOUT_ROWS, MAX_VALIDATION_ROWS = 10_000, 3_000, 10_000
 FOLDS_BY_WORK = {5: 6_000, 3: 25_000}
@@ -32,6 +33,8 @@ class Problem:
     X: pd.DataFrame
     y: NDArray[Any]
     classes: NDArray[Any] | None
+    copies: Integers | None = None
+    """From `copy_groups`. Copies of a row share a fold."""
 
     @property
     def task(self) -> Task:
@@ -41,7 +44,8 @@ class Problem:
     def work(self) -> float:
         """Roughly proportional to the time that boosting takes."""
         n_classes = 0 if self.classes is None else len(self.classes)
-        return len(self.y) * (self.X.shape[1] + 10) * (n_classes if n_classes > 2 else 1)
+        n_columns = KEPT_COLUMNS if is_too_wide(self.X) else self.X.shape[1]
+        return len(self.y) * (n_columns + 10) * (n_classes if n_classes > 2 else 1)
 
     @cached_property
     def labels(self) -> NDArray[Any]:
@@ -53,32 +57,32 @@ class Problem:
         return y if self.classes is None else (y == np.arange(len(self.classes))).astype(float)
 
 
-class Typing:
-    """Gives tables the columns of the first: floats and categories, without the constant ones."""
+class VaryingColumns:
+    """Reads tables by the schema of the first, as floats and categories, less constant columns."""
 
     def __init__(self, frame: pd.DataFrame, types: Any) -> None:
-        self.typer = ColumnTyper(types).fit(frame)
-        self.orders = {
-            str(name): level_labels(column.cat.categories)
-            for name, column in frame.items()
-            if column.dtype == "category" and column.cat.ordered
-        }
-        typed = {field.name: field.position for field in self.typer.schema_.fields}
-        varying = [name for name, at in typed.items() if _varies(frame.iloc[:, at])]
-        self.columns = varying or list(typed)
+        self.schema = Schema(frame, types)
+        typed = self.schema.read(frame)
+        numbers = typed.select_dtypes(float)
+        cells = numbers.to_numpy()
+        is_same = (cells == cells[:1]).all(axis=0)
+        same = {*numbers.columns[is_same]}
+        same |= {name for name, text in typed.select_dtypes(object).items() if text.nunique() < 2}
+        self.constant = (
+            [name for name in typed if name in same] if len(same) < typed.shape[1] else []
+        )
+        self.schema.fields = [
+            f for f in self.schema.fields if not (self.constant and f.name in same)
+        ]
 
-    def transform(self, frame: pd.DataFrame) -> pd.DataFrame:
-        typed = self.typer.transform(frame)
-        columns: dict[str, Any] = {name: typed[name].to_numpy() for name in self.columns}
-        for name, cells in columns.items():
-            if cells.dtype != np.float64:
-                levels = dict.fromkeys([*self.orders.get(name, ()), *sorted(pd.unique(cells))])
-                columns[name] = pd.Categorical(cells, pd.Index(list(levels), dtype=object))
-        return pd.DataFrame(columns)
-
-
-def _varies(column: "pd.Series[Any]") -> bool:
-    return column.iloc[:100].nunique(dropna=False) > 1 or column.nunique(dropna=False) > 1
+    def read(self, frame: pd.DataFrame) -> pd.DataFrame:
+        typed = self.schema.read(frame).reset_index(drop=True)
+        for field in self.schema.fields:
+            if field.labels is not None:
+                levels = dict.fromkeys([*field.labels, *sorted(pd.unique(typed[field.name]))])
+                categories = pd.Index(list(levels), dtype=object)
+                typed[field.name] = pd.Categorical(typed[field.name], categories)
+        return typed
 
 
 def affordable_cv(problem: Problem, seconds: float | None) -> float:
@@ -99,9 +103,11 @@ def make_folds(problem: Problem, cv: Any, groups: Any, seed: int) -> list[Fold]:
     if isinstance(cv, Real) and not (float(cv) >= 2 if is_count else 0 < float(cv) < 1):
         raise InputError(f"cv must be at least 2 folds, or a share between 0 and 1; got {cv}.")
     if isinstance(cv, Real) and groups is None:
+        copies = np.arange(n_rows) if problem.copies is None else problem.copies
+        targets = problem.y[np.unique(copies, return_index=True)[1]]
         # Dealing out the rows in the order of their targets stratifies, however rare a class is.
-        shuffled = np.random.default_rng(seed).permutation(n_rows)
-        place = np.argsort(shuffled[np.argsort(problem.y[shuffled], kind="stable")])
+        n_rows, shuffled = len(targets), np.random.default_rng(seed).permutation(len(targets))
+        place = np.argsort(shuffled[np.argsort(targets[shuffled], kind="stable")])[copies]
         if is_count:
             n_folds = min(int(float(cv)), n_rows)
             masks = [np.equal(place % n_folds, fold) for fold in range(n_folds)]

@@ -44,7 +44,7 @@ class Search:
     def run(self, portfolio: Iterable[Proposal]) -> dict[Trial, float]:
         """The ensemble's trials and their weights."""
         self._add_constant()
-        self._resident = PinnedFunction.of(self.evaluator, "the learners")
+        self._pinned = PinnedFunction.of(self.evaluator, "the learners")
         members = {}
         try:
             self._explore(portfolio)
@@ -137,7 +137,7 @@ class Search:
     def _run(self, requests: Iterable[Request], margin: float) -> Any:
         """The outcomes, until only ``margin`` seconds are left."""
         return run_tasks(
-            self._resident,
+            self._pinned,
             requests,
             time_limit=self.budget.timeout,
             stop=lambda: self.budget.left(self.archive) < margin,

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
-from sklearn.base import is_classifier, is_regressor
-
 from metafeatures.automl import mlr3automl
 from metafeatures.automl.learners import DEFAULT_LEARNERS, own_learner, slow_learners
 from metafeatures.automl.preprocessing import CHOICES
@@ -14,6 +12,7 @@ from metafeatures.automl.space import PREPROCESSING, Dimensions, Learner, Space
 from metafeatures.dataset import Task
 from metafeatures.encoders.names import check_name
 from metafeatures.errors import InputError, require_extra, unknown_name
+from metafeatures.learners.training import name_estimators
 
 
 @dataclass(frozen=True)
@@ -66,8 +65,9 @@ def make_space(
 ) -> tuple[Space, list[str]]:
     """The space, and the names of the learners in it that no portfolio knows."""
     usual = DEFAULT_LEARNERS if preset.adaptive else mlr3automl.learners(task)
-    known, named = usual | slow_learners(task), _named(list(usual) if wanted is None else wanted)
-    learners = {name: _learner(name, given, known, task) for name, given in named.items()}
+    known = usual | slow_learners(task)
+    named = name_estimators(list(usual) if wanted is None else wanted, task, "learner", str.lower)
+    learners = {name: _learner(name, given, known) for name, given in named.items()}
     if not preset.adaptive and isinstance(named.get("boosting"), str):
         require_extra("xgboost", "mlr3automl")
     for key, values in (extra or {}).items():
@@ -78,35 +78,15 @@ def make_space(
     return Space(learners, extra or {}, fixed), others
 
 
-def _named(wanted: Any) -> dict[str, Any]:
-    if isinstance(wanted, Mapping):
-        named = dict(wanted)
-    else:
-        named = {}
-        for given in wanted if isinstance(wanted, list | tuple) else [wanted]:
-            name = given if isinstance(given, str) else type(given).__name__.lower()
-            if name in named:
-                raise InputError(f"Two learners are called {name!r}. Name them in a dictionary.")
-            named[name] = given
-    if not named:
-        raise InputError("learners is empty. Name at least one, or leave it at None.")
-    return named
-
-
-def _learner(name: str, given: Any, known: Mapping[str, Learner], task: Task) -> Learner:
-    if not isinstance(name, str) or name in _RESERVED or "__" in name:
+def _learner(name: str, given: Any, known: Mapping[str, Learner]) -> Learner:
+    if name in _RESERVED or "__" in name:
         raise InputError(f"A learner cannot be called {name!r}. Choose another name.")
-    if isinstance(given, str):
-        check_name("learner", given, list(known))
-        if name != given:
-            raise InputError(f"A built-in learner keeps its name: call {name!r} {given!r}.")
-        return known[given]
-    if isinstance(given, type) or not (hasattr(given, "fit") and hasattr(given, "get_params")):
-        raise InputError(f"A learner is a name or an estimator instance, and {given!r} is neither.")
-    is_other_kind = is_regressor if task == "classification" else is_classifier
-    if hasattr(given, "__sklearn_tags__") and is_other_kind(given):
-        raise InputError(f"The learner {name!r} is not for {task}.")
-    return own_learner(given)
+    if not isinstance(given, str):
+        return own_learner(given)
+    check_name("learner", given, list(known))
+    if name != given:
+        raise InputError(f"A built-in learner keeps its name: call {name!r} {given!r}.")
+    return known[given]
 
 
 def _check_dimension(key: str, values: Any, learners: Mapping[str, Any], steps: Any) -> None:

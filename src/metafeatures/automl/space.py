@@ -32,7 +32,7 @@ class Learner:
     preprocessing: Dimensions = field(default_factory=dict)
     applies: Callable[[str, Mapping[str, Any]], bool] = lambda name, settings: True
     """Whether a setting has any effect, given the others."""
-    family: str = "any"
+    kind: str = "any"
     """For encoder advice."""
     keeps_time: bool = False
     """Whether it makes do when time is short."""

@@ -14,8 +14,13 @@ from metafeatures.arrays import Matrix
 from metafeatures.learners.base import Learner
 
 MAX_STAGES, PATIENCE = 200, 6
-STEPS_PER_STAGE = 24
 AVERAGED_STEPS = 60
+_SETTINGS: dict[str, Any] = {
+    "steps": 24,
+    "hidden_layer_sizes": (64, 64),
+    "learning_rate_init": 0.004,
+    "alpha": 0.01,
+}
 
 
 class Network(Learner):
@@ -24,8 +29,7 @@ class Network(Learner):
     def _fit(self, X: Matrix, y: NDArray[Any]) -> None:
         rows = np.arange(len(y))
         train, test = next(iter(self._tuning_splits(X, y, single=True)), (rows, rows))
-        settings = {"hidden_layer_sizes": (64, 64), "learning_rate_init": 0.004, "alpha": 0.01}
-        stages = averaged_networks(X[train], y[train], self._n_classes, self.seed, **settings)
+        stages = averaged_networks(X[train], y[train], self._n_classes, self.seed, **_SETTINGS)
         best, least = 0, np.inf
         for done, network in enumerate(islice(stages, MAX_STAGES)):
             loss = network_loss(network_response(network, X[test]), y[test])
@@ -39,18 +43,21 @@ class Network(Learner):
 
 
 def averaged_networks(
-    X: Matrix, y: NDArray[Any], n_classes: int, seed: int, **settings: Any
+    X: Matrix, y: NDArray[Any], n_classes: int, seed: int, steps: int = 1, **settings: Any
 ) -> Iterator[Any]:
     """The network after each stage of training, with a running average of its weights.
 
-    A stage is an epoch, or several on a small table. Averaging does the work of a falling rate.
+    A stage is the epochs that fit in so many `steps`, and at least one. Averaging does the work
+    of a falling rate. `settings` are those of scikit-learn's perceptron.
     """
-    batch_size = min(len(y), int(np.clip(len(y) // 16, 32, 256)))
-    epochs = max(1, STEPS_PER_STAGE * batch_size // len(y))
+    batch_size = min(len(y), settings.pop("batch_size", int(np.clip(len(y) // 16, 32, 256))))
+    epochs = max(1, steps * batch_size // len(y))
     rows = np.tile(np.arange(len(y)), epochs)
     inputs, y = X.astype(np.float32)[rows], (y if n_classes else y.astype(np.float32))[rows]
     kind = MLPClassifier if n_classes else MLPRegressor
-    network = kind(batch_size=batch_size, random_state=np.random.RandomState(seed), **settings)
+    network = kind(
+        batch_size=batch_size, **{"random_state": np.random.RandomState(seed)} | settings
+    )
     classes = {"classes": np.arange(n_classes)} if n_classes else {}
     memory, average = np.exp(-len(y) / batch_size / AVERAGED_STEPS), network
     for stage in count(1):

@@ -7,10 +7,11 @@ import numpy as np
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
 
-from metafeatures.dataset import ColumnType, Task, read_labelled
-from metafeatures.errors import InputError
+from metafeatures.dataset import ColumnType, Task
+from metafeatures.dataset.labelled import Labelled
 from metafeatures.learners.estimator import as_table
 from metafeatures.learners.preprocessing import make_preprocessor
+from metafeatures.learners.training import read_training
 
 
 class TablePipeline(Pipeline):  # type: ignore[misc]
@@ -32,23 +33,18 @@ class TablePipeline(Pipeline):  # type: ignore[misc]
         self.target = target
 
     def fit(self, X: Any, y: Any = None, **params: Any) -> Self:
-        super().fit(*self._labelled(X, y), **params)
+        labelled = self._labelled(X, y)
+        super().fit(labelled.frame, labelled.y, **params)
         return self
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None, **params: Any) -> float:
-        table = as_table(X)
-        labelled = read_labelled(table, self.target if y is None else y, _task_of(self))
+        labelled = self._labelled(X, y)
         weights = None if sample_weight is None else np.asarray(sample_weight)[labelled.rows]
-        return float(super().score(table.iloc[labelled.rows], labelled.y, weights, **params))
+        return float(super().score(as_table(X).iloc[labelled.rows], labelled.y, weights, **params))
 
-    def _labelled(self, X: Any, y: Any) -> tuple[Any, Any]:
-        if y is None and self.target is None:
-            raise InputError("Fitting requires y to be passed, but the target y is None.")
+    def _labelled(self, X: Any, y: Any) -> Labelled:
         types = self.get_params().get("preprocessing__types__types")
-        labelled = read_labelled(
-            as_table(X), self.target if y is None else y, _task_of(self), types
-        )
-        return labelled.frame, labelled.y
+        return read_training(X, self.target if y is None else y, _task_of(self), types)
 
 
 def with_preprocessing(

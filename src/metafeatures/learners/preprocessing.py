@@ -9,11 +9,17 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin, 
 from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    OneHotEncoder,
+    QuantileTransformer,
+    StandardScaler,
+)
 from sklearn.utils.validation import validate_data
 
 from metafeatures.learners.column_typer import ColumnTyper
 from metafeatures.learners.level_means import LevelMeans
+from metafeatures.numerics import squash
 
 MAX_LEVELS = 16
 WILD_WIDTHS = 1e6
@@ -52,10 +58,24 @@ def make_preprocessor(encoder: Any = None, *, task: str | None = None, seed: int
     return Pipeline([*steps, ("columns", by_column_type(numeric_preprocessor(), encoder))])
 
 
-def numeric_preprocessor() -> Pipeline:
-    """Fills in medians, adds an indicator for each column with missing cells, and standardises."""
-    imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
-    return make_pipeline(imputer, WildValueClipper(), StandardScaler())
+def numeric_preprocessor(imputer: Any = "median", scaling: str = "standard") -> Pipeline:
+    """Fills missing cells, adds an indicator for each column that has any, and standardises.
+
+    `imputer` is `median`, `mean`, a transformer, or `none`. Besides `standard`, `scaling` may be
+    `squashed`, which draws in far values, `quantile` or `none`.
+    """
+    if imputer in ("median", "mean"):
+        imputer = SimpleImputer(strategy=imputer, add_indicator=True, keep_empty_features=True)
+    scalers = {
+        "none": [],
+        "standard": [StandardScaler()],
+        "squashed": [StandardScaler(), FunctionTransformer(squash)],
+        "quantile": [QuantileTransformer(n_quantiles=50, random_state=0), StandardScaler()],
+    }
+    if imputer == "none":
+        return make_pipeline(FunctionTransformer(np.asarray), *scalers[scaling])
+    clippers = [] if scaling == "none" else [WildValueClipper()]
+    return make_pipeline(imputer, *clippers, *scalers[scaling])
 
 
 def on_standard_target(regressor: Any) -> TransformedTargetRegressor:

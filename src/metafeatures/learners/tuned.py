@@ -72,11 +72,14 @@ class Tuned(Learner):
         return response
 
 
-class Logistic(BaseEstimator):  # type: ignore[misc]
-    """Logistic regression with a ridge penalty of `alpha`.
+def logistic_regression(alpha: float, **settings: Any) -> LogisticRegression:
+    """scikit-learn's, with a ridge penalty of `alpha`. Before version 1.10 it took `C=1/alpha`."""
+    has_alpha = "alpha" in LogisticRegression().get_params()
+    return LogisticRegression(**({"alpha": alpha} if has_alpha else {"C": 1 / alpha}) | settings)
 
-    scikit-learn has renamed that parameter, but every version takes it as a weight on the rows.
-    """
+
+class Logistic(BaseEstimator):  # type: ignore[misc]
+    """`logistic_regression`, as an estimator whose `alpha` can be tuned."""
 
     def __init__(self, alpha: float = 1.0, max_iter: int = 200, tol: float = 1e-4) -> None:
         self.alpha = alpha
@@ -84,9 +87,8 @@ class Logistic(BaseEstimator):  # type: ignore[misc]
         self.tol = tol
 
     def fit(self, X: Matrix, y: NDArray[Any]) -> Self:
-        model = LogisticRegression(max_iter=self.max_iter, tol=self.tol)
-        self.model_ = model.fit(X, y, sample_weight=np.full(len(y), 1 / self.alpha))
-        self.classes_ = model.classes_
+        self.model_ = logistic_regression(self.alpha, max_iter=self.max_iter, tol=self.tol)
+        self.classes_ = self.model_.fit(X, y).classes_
         return self
 
     def predict_proba(self, X: Matrix) -> Matrix:

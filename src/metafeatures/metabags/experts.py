@@ -1,16 +1,15 @@
 """The regressors that MetaBags chooses between."""
 
-from collections import Counter
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone, is_classifier
-from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
-from sklearn.pipeline import Pipeline
+from sklearn.base import clone
+from sklearn.ensemble import HistGradientBoostingRegressor
 
 from metafeatures.errors import InputError
+from metafeatures.learners.forests import forest
 from metafeatures.learners.preprocessing import on_standard_target
+from metafeatures.learners.training import name_estimators
 from metafeatures.metabags.pursuit import ProjectionPursuitRegressor
 from metafeatures.metabags.support_vectors import SupportVectorRegressor
 from metafeatures.seeding import seeded
@@ -20,10 +19,12 @@ _ROWS_PER_TREE = 20_000  # Of the forest, whose time and memory would otherwise 
 
 def default_experts(n_rows: int, *, seed: int = 0) -> dict[str, Any]:
     """The paper's four kinds of expert by name, unfitted, and sized for ``n_rows`` rows."""
-    forest = RandomForestRegressor(
+    trees = forest(
+        "regression",
         max_features=0.5,
+        min_samples_leaf=1,
         max_samples=_ROWS_PER_TREE / n_rows if n_rows > _ROWS_PER_TREE else None,
-        random_state=seed,
+        seed=seed,
     )
     boosting = HistGradientBoostingRegressor(
         learning_rate=0.06,
@@ -38,34 +39,14 @@ def default_experts(n_rows: int, *, seed: int = 0) -> dict[str, Any]:
     return {
         "svr": SupportVectorRegressor(seed=seed),
         "pursuit": ProjectionPursuitRegressor(seed=seed),
-        "forest": on_standard_target(forest),
+        "forest": on_standard_target(trees),
         "boosting": on_standard_target(boosting),
     }
 
 
 def named_experts(experts: Any, seed: int) -> dict[str, Any]:
     """Seeded copies of a dict of regressors, or of a list of them or of (name, regressor) pairs."""
-    items = list(experts.items()) if isinstance(experts, Mapping) else experts
-    if not (isinstance(items, list | tuple) and items):
-        raise InputError(f"experts must be a list or dict of regressors, not {experts!r}.")
-    pairs = [item if _is_pair(item) else (_class_name(item), item) for item in items]
-    counts, seen = Counter(name for name, _ in pairs), Counter[str]()
-    named = {}
-    for name, expert in pairs:
-        is_estimator = all(hasattr(expert, method) for method in ("fit", "predict", "get_params"))
-        if isinstance(expert, type) or not is_estimator or is_classifier(expert):
-            raise InputError(f"An expert must be a regressor, such as Ridge(), not {expert!r}.")
-        seen[name] += 1
-        label = f"{name}_{seen[name]}" if counts[name] > 1 else str(name)
-        named[label] = seeded(clone(expert), seed)
-    if len(named) < len(pairs):
-        raise InputError("Several experts have the same name. Rename them.")
-    return named
-
-
-def _is_pair(item: object) -> bool:
-    return isinstance(item, tuple | list) and len(item) == 2
-
-
-def _class_name(expert: Any) -> str:
-    return _class_name(expert[-1]) if isinstance(expert, Pipeline) else type(expert).__name__
+    named = name_estimators(experts, "regression", "expert")
+    if words := [expert for expert in named.values() if isinstance(expert, str)]:
+        raise InputError(f"Each expert must be an estimator instance, and {words[0]!r} is not.")
+    return {name: seeded(clone(expert), seed) for name, expert in named.items()}

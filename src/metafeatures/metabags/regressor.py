@@ -11,9 +11,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from metafeatures.arrays import Matrix, Vector
 from metafeatures.errors import InputError
-from metafeatures.learners.estimator import RawTableEstimator, as_table
+from metafeatures.learners.estimator import RawTableEstimator
+from metafeatures.learners.training import read_training
 from metafeatures.metabags.bag import Described, grow_bag
-from metafeatures.metabags.checks import as_target, check_amount, check_counts
+from metafeatures.metabags.checks import check_amount, check_counts
 from metafeatures.metabags.landmarkers import LANDMARKERS
 from metafeatures.metabags.transformer import RowMetaFeatures
 
@@ -95,8 +96,8 @@ class MetaBagsRegressor(RegressorMixin, RawTableEstimator):  # type: ignore[misc
         check_counts(self, n_trees=1, **({} if self.min_leaf is None else {"min_leaf": 1}))
         check_amount("max_samples", self.max_samples, at_most=1)
         check_amount("min_gain", self.min_gain, at_most=1)
-        frame = as_table(X)
-        target = as_target(y, len(frame))
+        labelled = read_training(X, y, "regression")
+        frame, target = labelled.frame, labelled.y
         transformer = RowMetaFeatures(**self._settings(RowMetaFeatures().get_params()))
         rows = transformer.fit_describe(frame, target)
         self.bag_ = grow_bag(rows, target, **self._settings(BAG_SETTINGS))

@@ -7,16 +7,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import TransformerMixin
-from sklearn.model_selection import KFold, check_cv
+from sklearn.model_selection import check_cv
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
-from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.arrays import Integers, Matrix
+from metafeatures.dataset.copies import copy_groups
+from metafeatures.dataset.labelled import Labelled
 from metafeatures.errors import InputError, unknown_name
 from metafeatures.learners import make_preprocessor
 from metafeatures.learners.estimator import RawTableEstimator, as_table
+from metafeatures.learners.folds import make_splits
+from metafeatures.learners.training import read_training
 from metafeatures.metabags.bag import Described
-from metafeatures.metabags.checks import as_target, check_amount, check_counts
+from metafeatures.metabags.checks import check_amount, check_counts
 from metafeatures.metabags.experts import default_experts, named_experts
 from metafeatures.metabags.landmarkers import LANDMARKERS
 from metafeatures.metabags.panel import MetaFeature, Panel, Shifts
@@ -119,12 +123,14 @@ class RowMetaFeatures(TransformerMixin, RawTableEstimator):  # type: ignore[misc
         self.__dict__.pop("columns_", None)  # A refit that fails must not leave a mix of two fits.
         check_counts(self, n_copies=0, seed=0)
         check_amount("noise", self.noise)
-        frame = as_table(X)
-        target = as_target(y, len(frame))
+        labelled = read_training(X, y, "regression")
+        frame, target = labelled.frame, labelled.y
+        if out_of_fold and (n_unlabelled := len(as_table(X)) - len(target)):
+            raise InputError(f"{n_unlabelled:,} rows have no target. Leave them out.")
         if len(target) < MIN_ROWS:
             raise InputError(f"MetaBags needs {MIN_ROWS} rows or more; n_samples={len(target)}.")
         experts = self._checked_experts(len(target))
-        folds = self._folds(frame, target) if out_of_fold else []
+        folds = self._folds(labelled) if out_of_fold else []
         # Fitted once, so that a column means the same in every fold. It never sees the target.
         self.preprocessor_ = make_preprocessor()
         matrix = np.asarray(self.preprocessor_.fit_transform(frame), float, order="C")
@@ -155,11 +161,12 @@ class RowMetaFeatures(TransformerMixin, RawTableEstimator):  # type: ignore[misc
                 raise unknown_name("landmarker", name, LANDMARKERS)
         return experts
 
-    def _folds(self, frame: pd.DataFrame, y: Vector) -> list[tuple[Integers, Integers]]:
-        splitter = self.cv
+    def _folds(self, labelled: Labelled) -> list[tuple[Integers, Integers]]:
+        splitter, frame, y = self.cv, labelled.frame, labelled.y
         if isinstance(splitter, int | np.integer):
             check_counts(self, cv=2)
-            splitter = KFold(min(splitter, len(y)), shuffle=True, random_state=self.seed)
+            copies = copy_groups(labelled.table, y)
+            return make_splits(y, copies, stratified=False, n_splits=int(splitter), seed=self.seed)
         folds = list(check_cv(splitter).split(frame, y))
         held_out = np.sort(np.concatenate([[], *(rows for _, rows in folds)]))
         if not np.array_equal(held_out, np.arange(len(y))):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from metafeatures.arrays import Matrix
 from metafeatures.automl.models.base import EarlyStopping, Fitting, MatrixModel, Model, as_matrix
+from metafeatures.learners.boosting import lightgbm_settings
 
 MAX_ROUNDS = 2000
 TIMED_ROUNDS = 5
@@ -48,23 +49,8 @@ class Boosting(MatrixModel):
         return np.asarray(self.booster.predict(X, num_threads=1))
 
     def _defaults(self, fitting: Fitting) -> dict[str, Any]:
-        objective = {0: "regression", 2: "binary"}.get(self.n_classes, "multiclass")
-        return {
-            "objective": objective,
-            "num_class": self.n_classes if objective == "multiclass" else 1,
-            "rounds": MAX_ROUNDS,
-            "learning_rate": 0.05,
-            "bagging_freq": 1,
-            # Without a bound, a rare class gets huge steps from its tiny second derivatives.
-            "max_delta_step": 4.0 if self.n_classes else 0.0,
-            "min_data_in_bin": 1,
-            "feature_pre_filter": False,  # It can leave a tiny table no column, which is an error.
-            "min_data_per_group": 10,
-            "seed": fitting.seed,
-            "num_threads": 1,
-            "force_col_wise": True,  # Otherwise a timing chooses, and results could vary.
-            "verbosity": -1,
-        }
+        usual = {"rounds": MAX_ROUNDS, "learning_rate": 0.05, "min_data_per_group": 10}
+        return lightgbm_settings(self.n_classes, fitting.seed) | usual
 
 
 class XGBoost(Model):

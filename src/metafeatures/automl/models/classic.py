@@ -1,21 +1,20 @@
 """Forests, linear models and small networks from scikit-learn."""
 
-import copy
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn import ensemble
-from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.linear_model import Ridge
 
 from metafeatures.arrays import Matrix
 from metafeatures.automl.models.base import EarlyStopping, Fitting, MatrixModel, estimator_response
+from metafeatures.learners.forests import forest
+from metafeatures.learners.network import averaged_networks, network_loss, network_response
+from metafeatures.learners.tuned import logistic_regression
 
 FOREST_BYTES = 50_000_000
 FIRST_TREES = 4
 MAX_EPOCHS, PATIENT_EPOCHS = 200, 12
-AVERAGED_STEPS = 60
 
 
 class _Wrapped(MatrixModel):
@@ -24,11 +23,6 @@ class _Wrapped(MatrixModel):
     def _respond(self, X: Matrix) -> NDArray[Any]:
         classes = np.arange(self.n_classes) if self.n_classes else None
         return estimator_response(self.estimator, X, classes)
-
-
-def forest(is_classifier: bool, *, extra_trees: bool = False, **settings: Any) -> Any:
-    kind = "ExtraTrees" if extra_trees else "RandomForest"
-    return getattr(ensemble, kind + ("Classifier" if is_classifier else "Regressor"))(**settings)
 
 
 class Forest(_Wrapped):
@@ -41,7 +35,8 @@ class Forest(_Wrapped):
         leaves = FOREST_BYTES // (wanted * 2 * (64 + 8 * self.n_classes))
         if leaves < len(fitting.y):
             settings.setdefault("max_leaf_nodes", max(leaves, 2 * self.n_classes, 2))
-        self.estimator = forest(bool(self.n_classes), warm_start=True, **settings)
+        task = "classification" if self.n_classes else "regression"
+        self.estimator = forest(task, warm_start=True, **settings)
         X, before, grown = fitting.X.astype(np.float32), fitting.seconds_left, FIRST_TREES
         self.estimator.set_params(n_estimators=min(grown, wanted)).fit(X, fitting.y)
         if np.isfinite(before):
@@ -55,11 +50,12 @@ class Linear(_Wrapped):
     """Logistic or ridge regression; ``C`` is the inverse of the penalty in both."""
 
     def _fit(self, fitting: Fitting) -> None:
-        settings = {"C": 1.0} | self.settings
+        settings = dict(self.settings)
+        alpha = 1 / settings.pop("C", 1.0)
         if self.n_classes:
-            self.estimator = LogisticRegression(**{"max_iter": 200} | settings)
+            self.estimator = logistic_regression(alpha, **{"max_iter": 200} | settings)
         else:
-            self.estimator = Ridge(alpha=1 / settings.pop("C"), **settings)
+            self.estimator = Ridge(alpha, **settings)
         self.estimator.fit(fitting.X, fitting.y)
 
 
@@ -69,50 +65,23 @@ class Network(MatrixModel):
     estimator: Any
 
     def _fit(self, fitting: Fitting) -> None:
-        n_rows = len(fitting.y)
-        settings: dict[str, Any] = {
-            "batch_size": min(n_rows, int(np.clip(n_rows // 12, 32, 256))),
-            "random_state": np.random.RandomState(fitting.seed),
-        } | self.settings
+        settings = {"batch_size": int(np.clip(len(fitting.y) // 12, 32, 256))} | self.settings
         stopping = EarlyStopping(fitting, settings.pop("rounds", MAX_EPOCHS), PATIENT_EPOCHS)
         layers = [settings.pop("width", 128)] * settings.pop("depth", 2)
         settings.setdefault("hidden_layer_sizes", layers)
-        network = (MLPClassifier if self.n_classes else MLPRegressor)(**settings)
-        X = fitting.X.astype(np.float32)
-        y = fitting.y if self.n_classes else fitting.y.astype(np.float32)
-        classes = {"classes": np.arange(self.n_classes)} if self.n_classes else {}
-        memory = np.exp(-n_rows / settings["batch_size"] / AVERAGED_STEPS)
+        epochs = averaged_networks(fitting.X, fitting.y, self.n_classes, fitting.seed, **settings)
 
         history = []
-        for epoch in stopping:
-            network.partial_fit(X, y, **classes)
-            for weights in network.coefs_:
-                weights[np.abs(weights) < 1e-12] = 0  # Subnormal numbers are very slow.
-            step = (1 - memory) / (1 - memory**epoch)
-            self.estimator = _blend(self.estimator if epoch > 1 else network, network, step)
+        for _, network in zip(stopping, epochs, strict=False):
             loss = None
             if fitting.validation:
-                history.append(self._respond(fitting.validation[0]))
-                loss = self._loss(history[-1], fitting.validation[1])
+                history.append(network_response(network, fitting.validation[0].astype(np.float32)))
+                loss = network_loss(history[-1], fitting.validation[1])
             if stopping.improves(loss):
-                best = self.estimator
-        self.estimator, self.learned = best, {"rounds": stopping.best_round}
+                self.estimator = network
+        self.learned = {"rounds": stopping.best_round}
         if history:
             self._rewind = lambda n: history[:n][-1]
 
     def _respond(self, X: Matrix) -> NDArray[Any]:
-        respond = self.estimator.predict_proba if self.n_classes else self.estimator.predict
-        return np.asarray(respond(X.astype(np.float32)))
-
-    def _loss(self, response: NDArray[Any], y: NDArray[Any]) -> float:
-        if not self.n_classes:
-            return float(np.mean((response - y) ** 2))
-        return float(-np.log(response[np.arange(len(y)), y] + 1e-4).mean())
-
-
-def _blend(old: Any, new: Any, step: float) -> Any:
-    blended = copy.copy(new)
-    for name in ("coefs_", "intercepts_"):
-        pairs = zip(getattr(old, name), getattr(new, name), strict=True)
-        setattr(blended, name, [a + np.float32(step) * (b - a) for a, b in pairs])
-    return blended
+        return network_response(self.estimator, X)

@@ -1,4 +1,4 @@
-"""The trials with which a search opens."""
+"""The trials that a search runs first."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,7 +16,7 @@ MEASURING_SHARE, MIN_MEASURING_SECONDS = 0.05, 2.0
 LEARNED_ROWS, MAX_LEAVES = 2000, 255
 
 
-def opening_trials(portfolio: Any, others: list[str], search: Search) -> list[Proposal]:
+def first_trials(portfolio: Any, others: list[str], search: Search) -> list[Proposal]:
     """The user's list; or the ``others`` as they were given, and then the preset's portfolio."""
     learners = search.schedule.space.learners
     if portfolio is None or isinstance(portfolio, list):
