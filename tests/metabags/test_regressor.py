@@ -190,7 +190,7 @@ def test_bad_settings(settings, message):
     ("n_rows", "y", "message"),
     [
         (5, pd.array([1, 2, None, 4, 5], "Int64"), "n_samples=4"),
-        (5, list("abcde"), "not numeric|not a number"),
+        (5, list("abcde"), "does not fit a column of numbers"),
         (5, [1, 2], "5 rows, but y has 2"),
         (4, [1, 2, 3, 4], "needs 5 rows"),
     ],
