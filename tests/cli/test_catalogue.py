@@ -1,9 +1,12 @@
 import json
+import pkgutil
 import subprocess
 import sys
+from importlib import import_module
 from importlib.metadata import version
 
 from metafeatures.catalogue import curated_measures, measure_entries
+from metafeatures.cli.table import COMMANDS, GATE, LIBRARY
 
 
 def listed(cli, *arguments):
@@ -70,3 +73,19 @@ def test_a_misspelt_command_gets_the_nearest(cli):
     result = cli("extrct", "iris.csv")
     assert result.status == 2
     assert result.err == "metafeatures: error: Unknown command 'extrct'. Did you mean 'extract'?\n"
+
+
+def test_the_table_of_commands_and_the_command_modules_agree():
+    in_table = {
+        (package, command.name.replace("-", "_"))
+        for commands in COMMANDS.values()
+        for command in commands
+        for package in filter(None, (command.package, command.package_in_project))
+    }
+    on_disk = {
+        (package, module.name)
+        for package in (LIBRARY, GATE)
+        for module in pkgutil.iter_modules(import_module(f"{package}.commands").__path__)
+        if not module.name.startswith("_")
+    }
+    assert in_table == on_disk
