@@ -9,8 +9,9 @@ from metafeatures.catalogue import measure_entries, summary_entries
 from metafeatures.errors import InputError
 
 from .checks.examine import examine
+from .checks.runner import MEMORY_LIMIT, TIME_LIMIT
 from .reference import Reference, load_reference
-from .trials.examination import Examination
+from .trials.examination import Examination, Values
 from .trials.founding import found_ledger
 from .trials.judge import Judge
 from .trials.ledger import SHIPPED_LEDGER, Ledger
@@ -55,6 +56,7 @@ class CatalogueProject:
     """The checkout at or above `start`. Outside one, the installed package stands in for it."""
 
     examination_limit = 20_000_000
+    has_sealed_tables = True
 
     def __init__(self, start: Path) -> None:
         found = [each for each in (start, *start.parents) if (each / "src/measures").is_dir()]
@@ -85,8 +87,8 @@ class CatalogueProject:
         path: Path,
         ledger: Ledger,
         *,
-        time_limit: float,
-        memory_limit: int,
+        time_limit: float = TIME_LIMIT,
+        memory_limit: int = MEMORY_LIMIT,
         seed: int | None = None,
         forecast: bool = False,
     ) -> Examination:
@@ -100,6 +102,10 @@ class CatalogueProject:
             seed=seed,
             forecast=forecast,
         )
+
+    def readable(self, values: Values) -> Values:
+        """The values themselves, since the reference is public."""
+        return values
 
     def open_judge(self, ledger: Ledger) -> Judge:
         """The judge of measures and summaries."""

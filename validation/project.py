@@ -7,7 +7,8 @@ from typing import Protocol
 
 from metafeatures.errors import InputError
 
-from .trials.examination import Examination
+from .checks.runner import MEMORY_LIMIT, TIME_LIMIT
+from .trials.examination import Examination, Values
 from .trials.judge import Judge
 from .trials.ledger import Ledger
 
@@ -37,6 +38,10 @@ class Project(Protocol):
     def examination_limit(self) -> int:
         """The most bytes that an honest examination takes as JSON. The judge refuses more."""
 
+    @property
+    def has_sealed_tables(self) -> bool:
+        """Whether a trial sees views that a forecast does not, and so needs a seed."""
+
     def draft(self, name: str, *, group: str | None, summary: bool) -> tuple[Path, str]:
         """Where `new` puts a module of this name, and its text. It writes nothing."""
 
@@ -45,8 +50,8 @@ class Project(Protocol):
         path: Path,
         ledger: Ledger,
         *,
-        time_limit: float,
-        memory_limit: int,
+        time_limit: float = TIME_LIMIT,
+        memory_limit: int = MEMORY_LIMIT,
         seed: int | None = None,
         forecast: bool = False,
     ) -> Examination:
@@ -54,6 +59,9 @@ class Project(Protocol):
 
         A `seed` gives fresh views of the sealed tables, and a `forecast` leaves those tables out.
         """
+
+    def readable(self, values: Values) -> Values:
+        """An examination's values as the module gave them, should they be stored encrypted."""
 
     def open_judge(self, ledger: Ledger) -> Judge:
         """The judge on this ledger. It holds a write token, so it must run no contribution."""

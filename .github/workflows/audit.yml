@@ -12,7 +12,7 @@ permissions:
 jobs:
   audit:
     runs-on: ubuntu-latest
-    timeout-minutes: 180
+    timeout-minutes: 300
     steps:
       - uses: actions/checkout@v7
         with:
@@ -25,6 +25,7 @@ jobs:
       - run: metafeatures audit --since "$BEFORE"
         env:
           BEFORE: ${{ github.event.before }}
+          METAFEATURES_TABLE: ${{ secrets.METAFEATURES_TABLE }}
 
   prune:
     needs: audit
@@ -46,3 +47,4 @@ jobs:
       - run: metafeatures prune --propose
         env:
           GITHUB_TOKEN: ${{ github.token }}
+          METAFEATURES_TABLE: ${{ secrets.METAFEATURES_TABLE }}

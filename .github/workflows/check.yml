@@ -5,16 +5,19 @@ on:
   pull_request:
     branches: [main]
     # A run that ends wakes the judge, which is how it hears of a closed pull request.
-    types: [opened, synchronize, reopened, ready_for_review, closed]
+    # An edit may be a change of base.
+    types: [opened, synchronize, reopened, ready_for_review, edited, closed]
 
 permissions:
   contents: read
 
 jobs:
   examine:
-    if: github.event.action != 'closed'
+    if: >-
+      github.event.action != 'closed'
+      && (github.event.action != 'edited' || github.event.changes.base)
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 300 # After a change to shared code, every accepted module runs.
     steps:
       - uses: actions/checkout@v7
         with:
@@ -25,6 +28,9 @@ jobs:
           python-version: "3.13"
       - run: pip install ".[contribute]"
       - run: metafeatures examine --base HEAD^1 --output examination
+        env:
+          # For a feature project whose table is private. A fork gets no secret.
+          METAFEATURES_TABLE: ${{ secrets.METAFEATURES_TABLE }}
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:

@@ -1,4 +1,5 @@
-# Run by hand, it proposes the frozen curated set. A tag then builds and publishes the wheel.
+# Run by hand, it proposes to prune newcomers that do harm on the audit split, and to freeze the
+# curated set. A tag then builds and publishes the wheel.
 name: release
 
 on:
@@ -12,7 +13,7 @@ jobs:
   freeze:
     if: github.event_name == 'workflow_dispatch'
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 180
     permissions:
       contents: write # The proposal's branch.
       pull-requests: write # The proposal.
@@ -26,6 +27,9 @@ jobs:
         with:
           python-version: "3.13"
       - run: pip install --editable ".[contribute]"
+      - run: metafeatures prune --harmful --propose
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
       - run: metafeatures freeze --propose
         env:
           GITHUB_TOKEN: ${{ github.token }}
@@ -33,7 +37,7 @@ jobs:
   publish:
     if: github.event_name == 'push'
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 180
     permissions:
       contents: write # The release.
     steps:

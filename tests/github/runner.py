@@ -44,7 +44,10 @@ def run_job(hub, workflow, job, ref="main", context=None, env=None, install=inst
     checkout = Path(tempfile.mkdtemp(dir=hub.folder), "checkout")
     summary = checkout.with_name("summary.md")
     summary.touch()
-    env = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary), **(env or {})}
+    outputs = checkout.with_name("outputs")
+    outputs.touch()
+    files = {"GITHUB_STEP_SUMMARY": str(summary), "GITHUB_OUTPUT": str(outputs)}
+    env = {"GITHUB_ACTIONS": "true", **files, **(env or {})}
     result = SimpleNamespace(status=0, log="", archive=None, checkout=checkout)
 
     def value(expression):
@@ -63,8 +66,26 @@ def run_job(hub, workflow, job, ref="main", context=None, env=None, install=inst
         elif step.get("run", "").startswith("pip install"):
             env |= install(checkout)
         elif "run" in step and not result.status:
-            own = {k: re.sub(r"\$\{\{ (.+?) }}", value, v) for k, v in step.get("env", {}).items()}
+            declared = steps.get("env", {}) | step.get("env", {})
+            own = {name: re.sub(r"\$\{\{ (.+?) }}", value, text) for name, text in declared.items()}
             done = shell(step["run"], checkout, env | own)
             result.status, result.log = done.returncode, result.log + done.stdout + done.stderr
     result.summary = summary.read_text()
+    result.outputs = dict(line.split("=", 1) for line in outputs.read_text().splitlines())
     return result
+
+
+def run_judge(hub, run, **options):
+    """Run the jobs of the judge workflow at the end of a run, and return them by name."""
+    own = hub.add_own_run("judge", event="workflow_run", conclusion=None)
+    options["env"] = {"GITHUB_RUN_ID": str(own), **options.get("env", {})}
+    context, jobs = {"github.event.workflow_run.id": run}, {}
+    if hub.runs[run]["event"] == "pull_request":
+        jobs["draw"] = run_job(hub, "judge", "draw", context=context, **options)
+        context["needs.draw.outputs.trial"] = jobs["draw"].outputs.get("trial")
+    if context.get("needs.draw.outputs.trial"):
+        jobs["trial"] = run_job(hub, "judge", "trial", context=context, **options)
+        hub.archives[own] = jobs["trial"].archive
+    jobs["judge"] = run_job(hub, "judge", "judge", context=context, **options)
+    assert not any(job.status for job in jobs.values()), [job.log[-2000:] for job in jobs.values()]
+    return jobs

@@ -16,7 +16,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 OWNER, REPOSITORY = "acme", "catalogue"
 BOT = "github-actions[bot]"
-LOGINS = {"bot-token": BOT, "stranger-token": "stranger"}
+LOGINS = {"bot-token": BOT, "stranger-token": "stranger", "fine-grained-token": "narrow"}
 
 
 def git(folder, *arguments):
@@ -101,7 +101,8 @@ class StandIn:
         return commit
 
     def merge(self, number):
-        git(self.bare, "update-ref", "refs/heads/main", self.merge_commit(number))
+        self.pulls[number]["merge_commit_sha"] = commit = self.merge_commit(number)
+        git(self.bare, "update-ref", "refs/heads/main", commit)
         self.pulls[number] |= {"state": "closed", "merged_at": "2027-01-01T00:00:00Z"}
 
     def add_run(self, number, archive=None, **fields):
@@ -121,6 +122,14 @@ class StandIn:
         }
         if archive is not None:
             self.archives[run] = archive
+        return run
+
+    def add_own_run(self, workflow, archive=None, **fields):
+        """A run on the newest commit of the default branch."""
+        run = self.add_run(next(iter(self.pulls)), archive, head_repository=self._about(OWNER))
+        commit = git(self.bare, "rev-parse", "main")
+        self.runs[run] |= {"path": f".github/workflows/{workflow}.yml", "head_branch": "main"}
+        self.runs[run] |= {"event": "push", "head_sha": commit, **fields}
         return run
 
     def add_comment(self, number, login, body):
@@ -232,7 +241,7 @@ class StandIn:
         raise KeyError(path)
 
     def _write(self, method, parts, login, fields):
-        if login != BOT and (method, parts) != ("POST", ["pulls"]):
+        if login != BOT and (login, method, parts) != ("stranger", "POST", ["pulls"]):
             raise Refusal(403, "Resource not accessible by personal access token")
         match method, *parts:
             case "POST", "pulls":

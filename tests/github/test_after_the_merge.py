@@ -3,8 +3,12 @@
 import numpy as np
 import pytest
 
+from metafeatures.validation.finding import find_project
+from metafeatures.validation.github.api import connect
 from metafeatures.validation.github.change import Module
+from metafeatures.validation.github.clone import Clone
 from metafeatures.validation.github.fixes import movements, with_version_check
+from metafeatures.validation.github.proposals import propose_pruning
 from metafeatures.validation.trials.examination import Examination
 from metafeatures.validation.trials.ledger import Ledger
 
@@ -30,14 +34,13 @@ def rows(value="data.n_rows", version=1, definition="Rows."):
     return ROWS.format(value=value, version=version, definition=definition)
 
 
-def test_a_fix_is_reported_at_once_and_recorded_when_merged(world, hub, columns, tmp_path):
+def test_a_fix_is_reported_at_once_and_recorded_when_merged(world, hub, columns):
     number = world.open({measure_path("nr_inst"): rows("min(data.n_rows, 190)", version=2)})
-    output = tmp_path / "artifact"
-    assert world.run("examine", "--base=upstream/main", "--output", output, folder=world.work) == 0
-    world.judge(hub.add_run(number, zipped({f.name: f.read_bytes() for f in output.iterdir()})))
+    assert world.examined(number) == 0
     moved = columns.rows[columns.rows > 190]
     assert f"`nr_inst` | {moved.size} of 130 | {moved.max() - 190:g} |" in hub.comment(number)
     assert hub.state(number) == "success"
+    assert "It keeps its evidence" in hub.comment(number)
     assert world.lines() == []
 
     before, wealth = git(hub.bare, "rev-parse", "main"), world.ledger().account.wealth
@@ -58,6 +61,18 @@ def fix_run(world, name, text, column):
     archive = zipped({file: world.examination(name, each, column) for file, each in files.items()})
     world.judge(world.hub.add_run(number, archive))
     return number
+
+
+def test_a_fix_that_puts_noise_in_place_of_a_measure_is_refused(world, hub, columns):
+    number = fix_run(world, "nr_inst", rows("data.rng().random()", version=2), columns.noise[0])
+    assert hub.state(number) == "failure"
+    row = next(line for line in hub.comment(number).splitlines() if "| classification |" in line)
+    old_p, new_p, old_r2, new_r2 = map(float, row.split("|")[2:-1])
+    assert old_p < 1e-4 < new_p
+    assert old_r2 > new_r2 + 0.1
+    hub.merge(number)
+    world.judge()
+    assert world.lines() == []
 
 
 def test_fixes_that_are_unversioned_abandoned_or_outside_the_accepted_set(world, hub, columns):
@@ -110,7 +125,7 @@ def test_the_audit_finds_what_went_round_the_gate(world, hub, columns, capsys):
     printed = capsys.readouterr().out
     assert "noise.py:1: accepted: It is merged without an acceptance" in printed
     assert f"nr_inst.py:1: reproduces: {(columns.rows > 190).sum()} of its values" in printed
-    assert "2 finding(s), with 1 accepted" in printed
+    assert "2 finding(s), with 2 accepted" in printed
 
     assert world.run("record", measure_path("nr_inst"), "--revision") == 2
     assert world.run("record", measure_path("nr_inst"), "--revision", "--push") == 0
@@ -122,6 +137,7 @@ def test_the_audit_allows_a_founding_measure_new_words_but_not_a_lost_trial(
 ):
     world.judged("noise", columns.noise[0])
     before = git(hub.bare, "rev-parse", "main")
+    world.judge(hub.add_own_run("audit"))
     world.land({measure_path("nr_inst"): rows(), measure_path("nr_attr"): "# Rejected anyway.\n"})
     assert world.run("audit", "--since", before) == 0
 
@@ -165,6 +181,7 @@ def test_pruning_is_proposed_with_evidence_and_follows_its_merge(
     *_, trial, prune = world.ledger().entries
     assert (trial.pull_request, prune.name, prune.outcome) == (late, "blurred", "pruned")
     assert "measure blurred" not in Ledger(world.trusted / "validation/ledger.jsonl").accepted
+    world.judge(hub.add_own_run("audit"))
     assert world.run("audit", "--since", "HEAD") == 0
 
 
@@ -177,3 +194,64 @@ def test_a_declined_pruning_is_not_proposed_again_but_can_be_applied(world, hub,
     assert world.run("prune", "--apply") == 0
     committed = Ledger(world.trusted / "validation/ledger.jsonl")
     assert [entry.outcome for entry in committed.entries[-3:]] == ["accepted", "accepted", "pruned"]
+
+
+def test_an_outdated_pruning_is_closed_and_can_come_back(world, hub, columns, superseded):
+    hub.merge(superseded)
+    world.run("prune", "--propose")
+    lookalike = world.open({"README.md": ""})
+    hub.pulls[lookalike]["head"]["ref"] = "prune-01234567"
+    world.land({measure_path("zeros"): None})
+    world.run("prune", "--propose")
+    assert (hub.pulls[3]["state"], hub.pulls[lookalike]["state"]) == ("closed", "open")
+    assert hub.pulls[3]["title"] == "Outdated: Prune 1 redundant module(s)"
+    world.land({measure_path("zeros"): "# zeros\n"})
+    world.run("prune", "--propose")
+    newest = hub.pulls[max(hub.pulls)]
+    assert (newest["title"], newest["state"]) == ("Prune 1 redundant module(s)", "open")
+
+
+def test_a_harmful_newcomer_is_proposed_for_pruning(world, hub, columns):
+    hub.merge(world.judged("zeros", columns.zeros))
+    world.judge()
+    project, clone = find_project(world.trusted), Clone(world.trusted)
+    with connect(clone) as github:
+        propose_pruning(project, clone, github, {"measure zeros": 0.001}, "The grounds.")
+    assert world.run("prune", "--propose") == 0
+    assert (hub.pulls[2]["title"], hub.pulls[2]["state"]) == ("Prune 1 harmful module(s)", "open")
+    assert hub.pulls[2]["body"].startswith("The grounds.")
+    hub.merge(2)
+    world.judge()
+    pruned = world.ledger().entries[-1]
+    assert (pruned.key, pruned.outcome) == ("measure zeros", "pruned")
+    assert "audit split" in pruned.note
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"), [("# zeros\n", "revised"), ("# Mended.\n", "accepted")]
+)
+def test_a_reverted_measure_is_withdrawn_and_can_be_sent_again(world, hub, columns, text, outcome):
+    hub.merge(world.judged("zeros", columns.zeros))
+    revert = world.open({measure_path("zeros"): None})
+    world.judge(hub.add_run(revert))
+    assert hub.state(revert) == "success"
+    hub.merge(revert)
+    again = world.judged("zeros", columns.zeros, text)
+    world.judge()
+    assert [line[1] for line in world.lines()] == ["accepted", "withdrawn", outcome]
+    assert hub.state(again) == "success"
+
+
+def test_a_merge_that_the_judge_has_yet_to_fetch_is_no_revert(world, hub, columns):
+    number, before = world.judged("zeros", columns.zeros), git(hub.bare, "rev-parse", "main")
+    hub.merge(number)
+    git(hub.bare, "update-ref", "refs/heads/main", before)
+    world.judge()
+    assert "measure zeros" in world.ledger().accepted
+
+
+def test_a_deleted_founding_measure_is_withdrawn_once(world):
+    world.land({measure_path("nr_inst"): None})
+    world.judge()
+    world.judge()
+    assert [e.key for e in world.ledger().entries if e.note == "reverted"] == ["measure nr_inst"]

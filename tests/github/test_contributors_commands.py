@@ -65,6 +65,17 @@ def test_submit_prints_the_link_without_a_token(world, hub, quick, monkeypatch, 
     assert not hub.requests
 
 
+def test_submit_prints_the_link_if_its_token_cannot_open_one(
+    world, hub, quick, monkeypatch, capsys
+):
+    monkeypatch.setenv("GITHUB_TOKEN", "fine-grained-token")
+    assert quick("submit", ZEROS, "# zeros\n") == 0
+    printed = capsys.readouterr()
+    assert printed.out.endswith("/acme/catalogue/compare/main...stranger:add-zeros?expand=1\n")
+    assert "Resource not accessible" in printed.err
+    assert "add-zeros" in git(world.work, "ls-remote", "--heads", "origin")
+
+
 def test_submit_finds_a_forks_parent(world, hub, quick):
     git(world.work, "remote", "remove", "upstream")
     assert quick("submit", ZEROS, "# zeros\n") == 0
@@ -79,6 +90,8 @@ def test_submit_pushes_only_what_would_pass(world, hub, quick, capsys):
     assert "Declare `version=2`" in capsys.readouterr().out
     assert "stranger" not in str(hub.requests)
     assert git(world.work, "ls-remote", "--heads", "origin").count("refs/") == 1
+    assert quick("submit", measure_path("nr_inst"), "x = measure(version=2)\n") == 1
+    assert "keeps_evidence" in capsys.readouterr().out
     assert quick("submit", old, "x = measure(version=2)\n") == 0
     assert hub.pulls[1]["title"] == "Fix nr_attr"
 

@@ -64,13 +64,14 @@ def test_the_one_comment_is_found_past_the_first_page(world, hub, columns):
 def test_rate_limits_and_server_errors_are_waited_out(world, hub, columns):
     pytest.importorskip("github.GithubRetry", reason="Ballet pins a PyGithub that does not retry")
     number, run = world.contribute("zeros", columns.zeros)
+    draw = world.draw(run)
     hub.refusals |= {
         "GET /pulls": primary_rate_limit(),
         "GET /artifacts": Refusal(502, "Server Error"),
         "GET /zip": Refusal(502, "Server Error"),
         "POST /comments": secondary_rate_limit(),
     }
-    world.judge(run)
+    world.judge(run, draw)
     assert not hub.refusals
     assert "Accepted" in hub.comment(number)
     assert world.lines() == [("zeros", "accepted", number)]
@@ -78,9 +79,10 @@ def test_rate_limits_and_server_errors_are_waited_out(world, hub, columns):
 
 def test_a_refused_request_is_one_message_and_loses_no_trial(world, hub, columns, capsys):
     number, run = world.contribute("noise", columns.noise[0])
+    draw = world.draw(run)
     for request, status in ("GET /zip", 410), ("POST /comments", 422):
         hub.refusals[request] = Refusal(status, "No")
-        assert world.run("judge", run) == 2
+        assert world.run("judge", run, "--trial", draw) == 2
         assert str(status) in capsys.readouterr().err
     assert world.run("judge", 1) == 2
     assert "404" in capsys.readouterr().err

@@ -1,7 +1,7 @@
 import pytest
 
 from metafeatures.validation.finding import find_project
-from metafeatures.validation.github.change import Module, classify
+from metafeatures.validation.github.change import Module, Refused, classify
 from metafeatures.validation.github.clone import Clone
 
 from .stand_in import git
@@ -14,7 +14,7 @@ def kind(world, base="upstream/main"):
     change = classify(Clone(world.work), find_project(world.work), base, "HEAD")
     if isinstance(change, Module):
         return f"{'new' if change.old_text is None else 'fixed'} {change.key}"
-    return change.kind
+    return "refused" if isinstance(change, Refused) else "review"
 
 
 def test_what_each_change_is(world):

@@ -178,7 +178,8 @@ def test_no_verdict_is_posted_if_the_push_is_refused(world, hub, columns, capsys
     hook = hub.bare / "hooks/pre-receive"
     hook.write_text("#!/bin/sh\necho Protected >&2\nexit 1\n")
     hook.chmod(0o755)
-    assert world.run("judge", world.contribute("zeros", columns.zeros)[1]) == 2
+    _, run = world.contribute("zeros", columns.zeros)
+    assert world.run("judge", run, "--trial", world.draw(run)) == 2
     assert "Protected" in capsys.readouterr().err
     assert not hub.statuses
 
@@ -245,11 +246,27 @@ def test_unusable_artifacts_cost_nothing(world, hub, columns):
     assert world.lines() == [("zeros", "accepted", number)]
 
 
+@pytest.mark.parametrize("conclusion", ["cancelled", "timed_out"])
+def test_a_check_that_ran_out_of_time_is_told_so(world, hub, conclusion):
+    number = world.open({measure_path("slow"): "# slow\n"})
+    world.judge(hub.add_run(number, conclusion=conclusion))
+    assert hub.state(number) == "error"
+    assert "ran out of time" in hub.comment(number)
+    assert world.lines() == []
+
+
+def test_an_acceptance_that_is_aimed_at_another_branch_is_withdrawn(world, hub, columns):
+    number = world.judged("zeros", columns.zeros)
+    hub.pulls[number]["base"] = {"ref": "develop"}
+    world.judge()
+    assert [line[1] for line in world.lines()] == ["accepted", "withdrawn"]
+
+
 def test_drafts_and_other_changes_have_no_trial_and_no_comment(world, hub, columns):
     draft, run = world.contribute("zeros", columns.zeros)
     hub.pulls[draft]["draft"] = True
     world.judge(run)
-    other = world.open({"validation/trials/judge.py": "# Improved.\n"})
+    other = world.open({"docs/gate.md": "Improved.\n"})
     world.judge(hub.add_run(other))
     assert (hub.state(draft), hub.state(other)) == ("pending", "success")
     assert world.lines() == []

@@ -1,15 +1,20 @@
 """A repository on the stand-in, with a stranger's fork, and the moves that people make in it."""
 
+import io
+import json
 import os
 import signal
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import chdir, contextmanager
+import zipfile
+from contextlib import chdir, contextmanager, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 from metafeatures.cli import main
+from metafeatures.validation.github.draws import Draw
 from metafeatures.validation.trials.examination import Check, Examination, source_digest
 from metafeatures.validation.trials.ledger import Ledger
 
@@ -98,8 +103,39 @@ class World:
         with chdir(folder or self.trusted):
             return main(list(map(str, arguments)))
 
-    def judge(self, *run):
-        assert self.run("judge", *run) == 0
+    def draw(self, run):
+        """Act out the jobs `draw` and `trial`, and return what the first hands to the judge.
+
+        The trial gives the values that the check gave.
+        """
+        own = self.hub.add_own_run("judge", event="workflow_run", conclusion=None)
+        with patch.dict(os.environ, GITHUB_RUN_ID=str(own)), redirect_stdout(io.StringIO()) as out:
+            assert self.run("draw", run) == 0
+        if draw := out.getvalue().strip():
+            with zipfile.ZipFile(io.BytesIO(self.hub.archives[run])) as archive:
+                checked = json.loads(archive.read("after.json"))
+            tried = checked | {"seed": Draw.parse(draw).seed}
+            self.hub.archives[own] = zipped({"after.json": json.dumps(tried)})
+        return draw
+
+    def judge(self, run=None, draw=None):
+        """Do as the judge workflow does at the end of a run, or by hand."""
+        arguments = [run, "--trial", self.draw(run) if draw is None else draw] if run else []
+        assert self.run("judge", *arguments) == 0
+
+    def examined(self, number):
+        """Really run the check on the fork's newest branch, have it judged, and give its status."""
+        output = Path(tempfile.mkdtemp(dir=self.hub.folder))
+        status = self.run("examine", "--base=upstream/main", "--output", output, folder=self.work)
+        files = {file.name: file.read_bytes() for file in output.iterdir()}
+        self.judge(self.hub.add_run(number, zipped(files) if files else None))
+        return status
+
+    def audit(self, *options):
+        """Run the audit, let the judge hear of it, and return its status."""
+        status = self.run("audit", *options)
+        self.judge(self.hub.add_own_run("audit", conclusion="failure" if status else "success"))
+        return status
 
     def judged(self, *arguments, **options):
         """Contribute, have it judged, and return the pull request's number."""
@@ -115,7 +151,15 @@ class World:
             (hooks / hook).write_text(PAUSE)
             (hooks / hook).chmod(0o755)
         env = os.environ | {"PAUSE_AT": hook, "PAUSE_IN": str(folder)}
-        command = [sys.executable, "-m", "metafeatures", "judge", str(run)]
+        command = [
+            sys.executable,
+            "-m",
+            "metafeatures",
+            "judge",
+            str(run),
+            "--trial",
+            self.draw(run),
+        ]
         with subprocess.Popen(command, cwd=folder, env=env, start_new_session=True) as process:
             try:
                 while not (folder / "reached").exists():

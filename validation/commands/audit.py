@@ -5,21 +5,19 @@ reproduce the values on which it was accepted. The exit status is 1 if there is 
 """
 
 import argparse
-import os
 
 from ..finding import find_checkout
 from ..github.auditing import audit_records, audit_values, to_reproduce
 from ..github.branch import newest_ledger
-from ..github.notices import annotate, summarise
+from ..github.notices import show_findings, summarise
 from ..project import modules
-from ..trials.feedback import check_lines, code
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--since",
         metavar="REVISION",
-        help="run only the modules that changes since then can affect (default: run all)",
+        help="run only what changes since then, or since the last audit that passed, can affect",
     )
 
 
@@ -33,9 +31,6 @@ def run(args: argparse.Namespace) -> int:
         ]
     outcome = f"{len(findings)} finding(s), with {len(paths)} accepted module(s) run again."
     summarise(f"### Audit\n\n{outcome}")
-    for file, check in findings:
-        path = os.path.relpath(file, project.root)
-        annotate(path, [check])
-        summarise("\n".join(["", f"#### {code(path)}", *check_lines([check])]))
+    show_findings(findings, project.root)
     print(f"Audited against {ledger.label}: {outcome}")
     return int(bool(findings))

@@ -2,7 +2,7 @@
 
 The branch starts from the default branch of the remote `upstream`, or else of `origin`, and is
 pushed to `origin`. Your working tree and current branch stay as they are. Run it again to update
-the pull request. Without a token in GITHUB_TOKEN, it prints the link that opens one. The exit
+the pull request. If no token in GITHUB_TOKEN may open one, it prints the link that does. The exit
 status is 1 if the check does not pass, and then nothing is pushed.
 """
 
@@ -10,16 +10,17 @@ import argparse
 import sys
 from pathlib import Path
 
+from metafeatures.errors import InputError
+
 from ..checks.source import Source
 from ..finding import find_project
 from ..github.branch import BRANCH, newest_ledger
 from ..github.clone import Clone
-from ..github.examining import examine_file
 from ..github.fixes import with_version_check
 from ..github.submitting import Submission
 from ..project import Project, subject_of
 from ..trials.feedback import as_table
-from ..trials.judge import Report
+from ..trials.report import Report
 
 BODY = "Submitted with `metafeatures submit`.\n\nVariants tried before this one: {variants}"
 
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     clone = Clone(project.root)
     clone.fetch(BRANCH)
     with newest_ledger(project) as ledger:
-        examination = examine_file(project, source.path, ledger)
+        examination = project.examine(source.path, ledger, forecast=True)
         if not examination.conforms:
             return _refuse(Report(examination, "invalid", ledger.label))
         path = _destination(project, source.path, examination.subject, args.group)
@@ -48,13 +49,19 @@ def run(args: argparse.Namespace) -> int:
         report = project.open_judge(ledger).judge(
             with_version_check(examination, submission.module)
         )
-    is_fix = submission.module.old_text is not None
-    if report.verdict == "invalid" or (report.verdict == "rejected" and not is_fix):
+    # A module that is merged but not accepted has no evidence to keep.
+    is_correction = submission.module.old_text is not None and report.comparison is None
+    if report.verdict == "invalid" or (report.verdict == "rejected" and not is_correction):
         return _refuse(report)
     submission.push()
     print(f"It passes. Pushed the branch {submission.branch}.", file=sys.stderr)
     variants = "not stated" if args.variants is None else args.variants
-    if address := submission.open(BODY.format(variants=variants)):
+    try:
+        address = submission.open(BODY.format(variants=variants))
+    except InputError as error:  # As with a fine-grained token, on another's repository.
+        print(f"Could not open the pull request. {error}", file=sys.stderr)
+        address = None
+    if address:
         print(address)
     elif link := submission.link():
         print("Open the pull request at this link, unless it is open already:", file=sys.stderr)

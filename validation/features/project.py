@@ -13,11 +13,12 @@ from metafeatures.errors import InputError, require_format
 from ..checks.runner import MEMORY_LIMIT, TIME_LIMIT, child_pair
 from ..checks.source import Source
 from ..project import SETTINGS, settings_folder
-from ..trials.examination import Examination, is_name
+from ..trials.examination import Examination, Values, is_name
 from ..trials.judge import Judge
 from ..trials.ledger import Ledger, Opening, replacing_ledger
 from .examine import Candidate
 from .package import SUBJECT, FeaturePackage
+from .privacy import DecryptingJudge, ValueCipher, without_cells
 from .problem import Problem
 from .properties import MAX_COLUMNS
 
@@ -73,6 +74,7 @@ class FeatureProject:
     """The project whose settings are in the folder `root`."""
 
     in_checkout = True
+    has_sealed_tables = False
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -153,7 +155,20 @@ class FeatureProject:
             run = Candidate(contribution, self.problem, child, other_child, self.settings.imports)
             checks = run.examine()
         values = run.values if all(check.passed for check in checks) else {}
+        if self._cipher and values:
+            values = self._cipher.encrypt(values)
+        if self._cipher and os.environ.get("GITHUB_ACTIONS") == "true":
+            checks = list(map(without_cells, checks))
         return Examination(SUBJECT, name, digest, self.reference, checks, values, run.seconds)
+
+    def readable(self, values: Values) -> Values:
+        """An examination's values as the feature gave them."""
+        return self._cipher.decrypt(values) if self._cipher else values
+
+    @cached_property
+    def _cipher(self) -> ValueCipher | None:
+        is_external = self.package.description.location is not None
+        return ValueCipher(self.package.table_path) if is_external else None
 
     def open_judge(self, ledger: Ledger) -> Judge:
         """The judge of features. It reads the table, and runs none of them."""
@@ -162,6 +177,8 @@ class FeatureProject:
                 f"The table, max_rows or group has changed since {self.ledger_path} was opened. "
                 "Restore it, or judge the features again with `metafeatures found --force`."
             )
+        if self._cipher:
+            return DecryptingJudge(self.problem.tracks(), ledger, self._cipher)
         return Judge(self.problem.tracks(), ledger)
 
     def found(self, path: Path) -> Ledger:

@@ -32,11 +32,15 @@ class ArtifactError(InputError):
 
 @dataclass(frozen=True)
 class Notice:
-    """What a pull request is told: a commit status, and Markdown for the comment."""
+    """What a pull request is told: a commit status, and Markdown for the comment.
+
+    A quiet notice starts no comment, but replaces an old one.
+    """
 
     state: State
     description: str
     body: str
+    is_quiet: bool = False
 
 
 def api_url(clone: Clone) -> str | None:
@@ -57,10 +61,7 @@ def connect(clone: Clone) -> Iterator["GitHub"]:
     github, requests = (require_extra(name, "contribute") for name in ("github", "requests"))
     address, url, secret = clone.address(clone.upstream), api_url(clone), token()
     if not (address and url):
-        raise InputError(
-            f"The remote {clone.upstream} is not on GitHub. For an Enterprise server, set "
-            "GITHUB_API_URL."
-        )
+        raise InputError(f"The remote {clone.upstream} is not on github.com.")
     if not secret:
         raise InputError("This needs a token in GITHUB_TOKEN.")
     try:

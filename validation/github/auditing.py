@@ -1,17 +1,18 @@
-"""After a merge: is what the default branch holds what the ledger accepted?"""
+"""Is what a checkout holds what the ledger accepted?"""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from ..project import Project, modules
 from ..trials.examination import Check
-from ..trials.ledger import Ledger
-from .branch import BRANCH, LEDGER, fetched_tip
+from ..trials.ledger import Ledger, values_folder
+from .branch import BRANCH, LEDGER, audited_file, fetched_tip
 from .change import COMPANIONS, key_of
 from .clone import Clone
-from .examining import examine_file
-from .fixes import movements
+from .fixes import movements_from_stored
+
+CURATED_LISTS = "src/metafeatures/data/curated/"
 
 
 class Finding(NamedTuple):
@@ -45,31 +46,50 @@ def audit_records(project: Project, ledger: Ledger) -> Iterator[Finding]:
 
 
 def to_reproduce(project: Project, ledger: Ledger, since: str | None) -> dict[str, Path]:
-    """The accepted modules whose values may have changed since a commit. Without one, all."""
+    """The accepted modules whose values may have changed since a commit. Without one, all.
+
+    That commit may have failed its own audit, so all since the last one that passed counts too.
+    """
     accepted = {key: path for key, path in modules(project).items() if key in ledger.accepted}
-    if not since or not (clone := Clone(project.root)).find(f"{since}^{{commit}}"):
+    if not (since and audited_file(ledger).is_file()):
         return accepted
-    paths = [edit.path for edit in clone.edits(since, "HEAD")]
-    keys = {key_of(project, path) for path in paths if not COMPANIONS.fullmatch(path)}
-    # Any other file may be one that they all depend on.
-    return {key: path for key, path in accepted.items() if key in keys or None in keys}
+    clone, starts = Clone(project.root), (since, audited_file(ledger).read_text().strip())
+    if not all(clone.find(f"{start}^{{commit}}") for start in starts):
+        return accepted
+    paths = [edit.path for start in starts for edit in clone.edits(start, "HEAD")]
+    return affected(project, paths, accepted, ledger)
+
+
+def affected(
+    project: Project, changed: Iterable[str], merged: Mapping[str, Path], ledger: Ledger
+) -> dict[str, Path]:
+    """The accepted ones among the `merged` modules whose values a change to files could move."""
+    committed = project.ledger_path.relative_to(project.root)
+    records = (committed.as_posix(), f"{values_folder(committed).as_posix()}/", CURATED_LISTS)
+    keys = {
+        key_of(project, path)
+        for path in changed
+        if not (COMPANIONS.fullmatch(path) or path.startswith(records))
+    }
+    # Any other file may be one that they all depend on, and so may a summary.
+    is_shared = any(key is None or key.startswith("summary ") for key in keys)
+    return {
+        key: path
+        for key, path in merged.items()
+        if key in ledger.accepted and (is_shared or key in keys)
+    }
 
 
 def audit_values(project: Project, ledger: Ledger, paths: Mapping[str, Path]) -> Iterator[Finding]:
     """Run modules again. Their text may have changed, so long as their values have not."""
     for key, path in paths.items():
-        examination = examine_file(project, path, ledger)
+        examination = project.examine(path, ledger, seed=ledger.accepted[key].seed)
         if not examination.conforms:
             yield from (Finding(path, check) for check in examination.checks if not check.passed)
-            continue
-        stored, fresh = ledger.values(ledger.accepted[key]), examination.values
-        # Outputs come and go with the accepted summaries, which is no change in this module.
-        common = {(t, name) for t in stored for name in stored[t] if name in fresh.get(t, {})}
-        moved = [each for each in movements(stored, fresh) if each[:2] in common or not common]
-        if moved:
+        elif moved := movements_from_stored(project, ledger, examination):
             message = (
                 f"{sum(each.n_moved for each in moved):,} of its values differ from the ledger's, "
-                f"as in {moved[0].output}.\nRevert the change, or raise its version and record it "
-                "with `metafeatures record --revision --push`."
+                f"as in {moved[0].output}.\nUndo the change or, if the new values are right, raise "
+                "the module's version, which makes it a fix."
             )
             yield Finding(path, Check("reproduces", False, message))

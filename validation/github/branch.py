@@ -1,7 +1,8 @@
 """The shared ledger, on the `ledger` branch.
 
 The branch has a folder for each reference version, which starts as a copy of the committed ledger.
-It holds the ledger, the accepted values, and the examinations of fixes that await their merge.
+It holds the ledger, the accepted values, the examinations of fixes that await their merge, and the
+last commit that passed its audit.
 """
 
 import json
@@ -62,22 +63,31 @@ class SharedLedger:
         paths = sorted(self.draft.folder.glob(f"*/{LEDGER}"))
         return [Ledger(path) for path in paths if path != self.ledger.path]
 
-    def held_fixes(self) -> dict[int, Path]:
-        """The files of the fixes that await their merge, by pull request."""
-        return {int(path.stem): path for path in sorted(self._folder.glob("fixes/*.json"))}
+    def held_fixes(self) -> dict[Path, int]:
+        """The files of the fixes that await their merge, each with its pull request."""
+        paths = sorted(self._folder.glob("fixes/*.json"))
+        return {path: int(path.stem.partition("-")[0]) for path in paths}
+
+    def drop_fixes(self, pull_request: int) -> None:
+        """Forget the fixes of a pull request."""
+        for path, number in self.held_fixes().items():
+            if number == pull_request:
+                path.unlink()
 
     def hold_fix(self, examination: Examination, pull_request: int, **origin: str) -> None:
         """Keep a fix until it is merged. Until then it must not change anyone's baseline."""
-        path = self._folder / "fixes" / f"{pull_request}.json"
+        path = (
+            self._folder / "fixes" / f"{pull_request}-{examination.subject}-{examination.name}.json"
+        )
         path.parent.mkdir(exist_ok=True)
         plain = json.loads(replace(examination, checks=()).to_json())
         path.write_text(json.dumps({"format": FIX_FORMAT, "examination": plain, "origin": origin}))
 
     def _adopt_fixes(self) -> None:
-        for number, path in self.held_fixes().items():
+        for path, number in self.held_fixes().items():
             held: dict[str, Any] = json.loads(path.read_bytes())
             fix = Examination.from_json(json.dumps(held["examination"]))
-            module = self.merged.get(f"{fix.subject} {fix.name}")
+            module = self.merged.get(fix.key)
             if module and source_digest(module.read_bytes()) == fix.digest:
                 self.ledger.revise(fix, pull_request=number, **held["origin"])
                 path.unlink()
@@ -91,7 +101,7 @@ class SharedLedger:
         last = {entry.key: entry for entry in self.committed.entries if entry.kind == "prune"}
         for key in theirs - ours:
             if key in self.ledger.accepted:
-                self.ledger.remove("prune", key, p_value=last[key].p_value)
+                self.ledger.remove("prune", key, p_value=last[key].p_value, note=last[key].note)
 
 
 def update_ledger(
@@ -109,7 +119,7 @@ def update_ledger(
             shared = SharedLedger(project, draft, trunk.folder)
             result = change(shared, base)
             lines = [f"{entry.key}: {entry.outcome}" for entry in shared.new_entries]
-            message = "\n".join([f"Record {len(lines)} line(s)", "", *lines])
+            message = "\n".join([f"Record {len(lines)} line(s)" if lines else "Settle", "", *lines])
             commit = draft.commit(message, GATE_IDENTITY)
         try:
             if commit:
@@ -157,6 +167,11 @@ def newest_ledger(project: Project, *, prefer_branch: bool = False) -> Iterator[
                 yield shared.ledger
                 return
     yield Ledger(project.ledger_path)
+
+
+def audited_file(ledger: Ledger) -> Path:
+    """Where the branch names the last commit that passed its audit, if none has failed since."""
+    return ledger.path.with_name("audited")
 
 
 def export_ledger(ledger: Ledger, path: Path) -> None:

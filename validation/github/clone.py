@@ -83,6 +83,17 @@ class Clone:
             edits.append(Edit(status, path, mode, old_blob, new_blob))
         return edits
 
+    def is_ancestor(self, commit: str, tip: str) -> bool:
+        """Whether a tip's history holds a commit."""
+        return bool(self.find(f"{commit}^{{commit}}")) and not self.git(
+            "rev-list", "--max-count=1", commit, f"^{tip}"
+        )
+
+    def deletions(self, tip: str) -> list[str]:
+        """Each path that a branch has lost, as often as it has."""
+        options = "--first-parent", "--no-renames", "--diff-filter=D", "--name-only", "--format="
+        return self.git("log", "-z", *options, tip).split("\0")[:-1]
+
     def merged_tree(self, base: str, head: str) -> str | None:
         """The tree that merging would give, or None if there is a conflict."""
         try:

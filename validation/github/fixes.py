@@ -1,13 +1,17 @@
-"""A fix to a merged module: its definition's version, and the values that it moves."""
+"""A fix to a merged module: the values that it moves, and whether it may be merged."""
 
-import ast
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from ..project import Project
+from ..trials.comparison import Comparison
 from ..trials.examination import Check, Examination, Values
+from ..trials.ledger import Ledger
 from .change import Module
+from .versions import read_definition
 
 TOLERANCE = 1e-6
 
@@ -20,6 +24,25 @@ class Movement(NamedTuple):
     n_moved: int
     n_values: int
     largest: float
+
+
+@dataclass(frozen=True)
+class JudgedFix:
+    """A fix's examination and what it moves. An accepted module has a `comparison` of evidence."""
+
+    examination: Examination
+    moved: Sequence[Movement] = ()
+    comparison: Comparison | None = None
+
+    @property
+    def passes(self) -> bool:
+        """Whether it conforms, and keeps whatever evidence its module has."""
+        return self.examination.conforms and (self.comparison is None or self.comparison.kept)
+
+    @property
+    def n_moved(self) -> int:
+        """How many values differ."""
+        return sum(each.n_moved for each in self.moved)
 
 
 def movements(old: Values, new: Values) -> list[Movement]:
@@ -41,41 +64,31 @@ def movements(old: Values, new: Values) -> list[Movement]:
     return found
 
 
+def movements_from_stored(project: Project, ledger: Ledger, fresh: Examination) -> list[Movement]:
+    """How an accepted module's values differ from the ledger's."""
+    old = project.readable(ledger.values(ledger.accepted[fresh.key]))
+    new = project.readable(fresh.values)
+    # Outputs come and go with the accepted summaries, which is no change in this module.
+    common = {(track, name) for track in old for name in old[track] if name in new.get(track, {})}
+    return [
+        each
+        for each in movements(old, new)
+        if each[:2] in common or each.track not in {track for track, _ in common}
+    ]
+
+
 def with_version_check(examination: Examination, module: Module) -> Examination:
     """A fix's examination, with the check that changed code has a higher version."""
     if module.old_text is None or not examination.conforms:
         return examination
-    (old_code, old, _), (new_code, new, line) = _read(module.old_text), _read(module.text)
-    if new > old:
-        check = Check("version", True, f"The definition goes from version {old} to {new}.")
-    elif new_code == old_code:
+    old, new = read_definition(module.old_text), read_definition(module.text)
+    if new.version > old.version:
+        check = Check("version", True, f"It goes from version {old.version} to {new.version}.")
+    elif new.code == old.code:
         check = Check("version", True, "Only comments or docstrings changed.")
     else:
-        advice = f"The code changed, so stored results may be stale.\nDeclare `version={old + 1}`."
-        check = Check("version", False, advice, line)
+        advice = f"Declare `version={old.version + 1}`."
+        seen = "The code changed, so stored results may be stale."
+        check = Check("version", False, f"{seen}\n{advice}", new.line)
     checks = [each for each in examination.checks if each.name != check.name]
     return replace(examination, checks=[*checks, check])
-
-
-def _read(text: bytes) -> tuple[str | bytes, int, int | None]:
-    """The code without its docstrings, its version, and where that is declared. Nothing is run."""
-    try:
-        tree = ast.parse(text)
-        for node in ast.walk(tree):
-            documented = isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef)
-            if documented and ast.get_docstring(node) is not None:  # type: ignore[arg-type]
-                del node.body[0]  # type: ignore[attr-defined]
-        code = ast.dump(tree)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return text, 1, None
-    line = None
-    for statement in tree.body:
-        for declaration in getattr(
-            statement, "decorator_list", [getattr(statement, "value", None)]
-        ):
-            line = getattr(declaration, "lineno", line)
-            for keyword in getattr(declaration, "keywords", []):
-                match keyword:
-                    case ast.keyword(arg="version", value=ast.Constant(value=int(version))):
-                        return code, version, keyword.lineno
-    return code, 1, line

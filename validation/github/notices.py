@@ -4,15 +4,17 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from ..trials.comparison import LEAST_SHARE, Comparison
 from ..trials.examination import Check, Examination
 from ..trials.feedback import all_checks, as_markdown, check_lines, code, tidy
-from ..trials.judge import Report
+from ..trials.report import Report
 from .api import Notice, State
-from .change import Module, Unjudged
-from .fixes import Movement
+from .change import Module, Refused
+from .fixes import JudgedFix, Movement
 
 MOST_ROWS = 30
 FREE = "Nothing was tested or charged."
+ON_MERGE = "A fix has no trial. It gets its line on the ledger when it is merged."
 
 
 def verdict_notice(report: Report) -> Notice:
@@ -29,13 +31,56 @@ def verdict_notice(report: Report) -> Notice:
     return Notice(state, description, as_markdown(report))
 
 
-def fix_notice(examination: Examination, moved: Sequence[Movement]) -> Notice:
-    """The report on a fix that conforms."""
-    n_moved = sum(each.n_moved for each in moved)
-    lines = [f"### Fix: {examination.subject} {code(examination.name)}"]
-    lines += [*check_lines(examination.checks), "", movement_table(moved), ""]
-    lines.append("A fix has no trial. It gets its line on the ledger when it is merged.")
-    return Notice("success", f"A fix that moves {n_moved:,} value(s)", "\n".join(lines))
+def fix_notice(fix: JudgedFix) -> Notice:
+    """The report on a fix."""
+    examination = fix.examination
+    if not examination.conforms:
+        return verdict_notice(Report(examination, "invalid", ""))
+    body = "\n".join(_fix_lines(fix, "###"))
+    if not fix.passes:
+        advice = "To change what it measures, submit a new module, which has a trial."
+        return Notice("failure", "A fix that loses its evidence", f"{body}\n\n{advice}")
+    return Notice("success", f"A fix that moves {fix.n_moved:,} value(s)", f"{body}\n\n{ON_MERGE}")
+
+
+def other_change_notice(findings: Examination, fixes: Sequence[JudgedFix]) -> Notice:
+    """The report on a change that could move accepted values."""
+    if findings.conforms and not fixes:
+        return LEFT_TO_REVIEW
+    passes = findings.conforms and all(fix.passes for fix in fixes)
+    title = f"It fixes {len(fixes)} module(s)" if passes else "It breaks accepted modules"
+    lines = [f"### {title}", *check_lines(findings.checks)]
+    for fix in fixes:
+        lines += ["", *_fix_lines(fix, "####")]
+    body = "\n".join([*lines, "", ON_MERGE] if passes else lines)
+    return Notice("success" if passes else "failure", title, body)
+
+
+def _fix_lines(fix: JudgedFix, heading: str) -> list[str]:
+    examination = fix.examination
+    title = "Fix" if fix.passes else "Refused fix"
+    lines = [f"{heading} {title}: {examination.subject} {code(examination.name)}"]
+    lines += check_lines(examination.checks)
+    if fix.comparison:
+        lines += ["", evidence_table(fix.comparison)]
+    return [*lines, "", movement_table(fix.moved)] if examination.conforms else lines
+
+
+def evidence_table(comparison: Comparison) -> str:
+    """An accepted module's old evidence against its new, as Markdown."""
+    rows = [
+        f"| {track} | {old.test.p_value:.2g} | {new.test.p_value:.2g} "
+        f"| {old.r2_with:.3f} | {new.r2_with:.3f} |"
+        for track, (old, new) in comparison.tracks.items()
+    ]
+    outcome = "It keeps its evidence." if comparison.kept else "**It loses its evidence.**"
+    shares = (
+        f"The new values follow {comparison.follows:.0%} of the old ones' variation, and explain "
+        f"{comparison.retained:.0%} as much. A fix needs {LEAST_SHARE:.0%} of each, unless it is "
+        "clearly better."
+    )
+    head = "| Track | Old p | New p | Old held-out R2 | New held-out R2 |\n|---|--:|--:|--:|--:|"
+    return "\n".join([f"{outcome} {shares}", "", head, *rows])
 
 
 def movement_table(moved: Sequence[Movement]) -> str:
@@ -51,12 +96,10 @@ def movement_table(moved: Sequence[Movement]) -> str:
     return "\n".join([*rows, *_more(moved)])
 
 
-def unjudged_notice(change: Unjudged) -> Notice:
+def refusal_notice(change: Refused) -> Notice:
     """Why a change gets no verdict."""
     paths = [f"- {code(path[:200])}" for path in change.paths[:MOST_ROWS]]
     body = "\n".join(["### No verdict", "", change.reason, "", *paths, *_more(change.paths)])
-    if change.kind == "review":
-        return Notice("success", "No contribution: left to review", body)
     return Notice("failure", "No verdict: see the comment", f"{body}\n\n{FREE}")
 
 
@@ -64,7 +107,7 @@ def taken_notice(module: Module, rival: int | None) -> Notice:
     """The refusal of a name that the ledger has accepted from elsewhere."""
     where = f"in #{rival}" if rival else "already"
     reason = f"A {module.subject} named {code(module.name)} was accepted {where}."
-    return unjudged_notice(Unjudged("refused", reason))
+    return refusal_notice(Refused(reason))
 
 
 def unusable_notice(problem: str) -> Notice:
@@ -78,11 +121,24 @@ DRAFT = Notice(
     "pending",
     "A draft is not judged",
     f"### No verdict yet\n\nMark it as ready for review to have its trial. {FREE}",
+    is_quiet=True,
+)
+UNTRIED = Notice(
+    "pending",
+    "It has passed its checks, and awaits its trial",
+    "### No verdict yet\n\nIt has passed its checks, but no seed was drawn for its trial. To have "
+    f"one, reopen the pull request, or have a maintainer run the `judge` workflow again. {FREE}",
+)
+LEFT_TO_REVIEW = Notice(
+    "success",
+    "No contribution: left to review",
+    "### No verdict\n\nIt adds no module and moves no accepted value, so it is left to review.",
+    is_quiet=True,
 )
 WITHDRAWN = Notice(
     "failure",
     "The acceptance is withdrawn",
-    "### Withdrawn\n\nIt was accepted, then closed without a merge. If it is reopened, the same "
+    "### Withdrawn\n\nIt was accepted, then closed or rewritten. If it comes back, the same "
     "text is tested again for free, against what has been accepted since.",
 )
 
@@ -92,6 +148,14 @@ def summarise(markdown: str) -> None:
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(path).open("a", encoding="utf-8") as file:
             file.write(f"{markdown}\n")
+
+
+def show_findings(findings: Iterable[tuple[Path, Check]], root: Path) -> None:
+    """Print failed checks of several files, and add them to the step's summary."""
+    for file, check in findings:
+        path = os.path.relpath(file, root)
+        annotate(path, [check])
+        summarise("\n".join(["", f"#### {code(path)}", *check_lines([check])]))
 
 
 def annotate(path: str, checks: Iterable[Check]) -> None:

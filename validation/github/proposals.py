@@ -1,49 +1,81 @@
 """Changes that go from the ledger to the default branch, as pull requests for review."""
 
 import hashlib
+import re
+from collections.abc import Mapping
 
 from ..project import Project
 from ..trials.feedback import code
-from ..trials.judge import Report
+from ..trials.judge import Judge
+from ..trials.report import Report
 from .api import GitHub
 from .branch import BRANCH, SharedLedger, export_ledger
 from .clone import GATE_IDENTITY, Clone, Draft
 
-PRUNING = """\
+OUTDATED = "Outdated: "
+HARM = "it does harm on the audit split"
+REDUNDANT = """\
 Each of these adds too little to the modules that remain: its p-value against them is above \
 {threshold:g}. They are dropped in this order.
 
 | Module | p | Held-out R2, with it and without | Most like | Cost |
 |---|--:|---|---|--:|
-{rows}
-
+{rows}"""
+ON_MERGE = """\
 Merging takes them out of the default set, and brings the committed ledger up to date. No module \
 is deleted, and nothing is refunded. Close this to keep them."""
 
 
-def propose_pruning(project: Project, clone: Clone, github: GitHub) -> str:
-    """Open or refresh the pull request that prunes the redundant modules, and say what was done."""
+def propose_pruning(
+    project: Project,
+    clone: Clone,
+    github: GitHub,
+    harmful: Mapping[str, float] | None = None,
+    grounds: str = "",
+) -> str:
+    """Open or refresh the pull request that prunes the redundant modules, and say what was done.
+
+    With `harmful` keys and their p-values, it prunes those instead, on the `grounds` given.
+    """
     tip, (_, base) = clone.fetch(BRANCH), clone.fetch_default()
+    prefix, fault = ("prune", "redundant") if harmful is None else ("harmful", "harmful")
     with clone.draft(tip) as draft, clone.draft(base) as trunk:
         shared = SharedLedger(project, draft, trunk.folder)
         ledger = shared.ledger
-        # An acceptance that is not merged yet displaces nothing.
-        redundant = project.open_judge(ledger.merged_only(shared.merged)).redundant()
-        if not redundant:
-            return "Nothing is redundant."
-        texts = " ".join(sorted(ledger.accepted[key].digest for key in redundant))
-        branch = f"prune-{hashlib.sha256(texts.encode()).hexdigest()[:8]}"
-        head = f"{github.repo.owner.login}:{branch}"
-        for pull in github.pulls_from(head, "closed"):
-            return f"This pruning was proposed before, and closed: {pull.html_url}"
+
+        def judge() -> Judge:
+            # An acceptance that is not merged yet displaces nothing.
+            return project.open_judge(ledger.merged_only(shared.merged))
+
+        found = judge().redundant() if harmful is None else harmful
+        p_values = {key: found[key] for key in found if key in ledger.accepted}
+        texts = " ".join(sorted(ledger.accepted[key].digest for key in p_values))
+        branch = f"{prefix}-{hashlib.sha256(texts.encode()).hexdigest()[:8]}"
+        _close_outdated(github, prefix, current=branch)
+        if not p_values:
+            return f"Nothing is {fault}."
+        for pull in github.pulls_from(f"{github.repo.owner.login}:{branch}", "closed"):
+            if not (pull.title.startswith(OUTDATED) or pull.merged_at):
+                return f"This pruning was proposed before, and closed: {pull.html_url}"
         rows = []
-        for key, p_value in redundant.items():
-            report = project.open_judge(ledger.merged_only(shared.merged)).retest(key)
-            rows.append(_evidence(key, p_value, report))
-            ledger.remove("prune", key, p_value=p_value)
-        body = PRUNING.format(threshold=ledger.opening.prune_above, rows="\n".join(rows))
+        for key, p_value in p_values.items():
+            if harmful is None:
+                rows.append(_evidence(key, p_value, judge().retest(key)))
+            ledger.remove("prune", key, p_value=p_value, note=None if harmful is None else HARM)
+        if harmful is None:
+            grounds = REDUNDANT.format(threshold=ledger.opening.prune_above, rows="\n".join(rows))
         export_ledger(ledger, shared.committed.path)
-        return propose(trunk, github, branch, f"Prune {len(redundant)} redundant module(s)", body)
+        title = f"Prune {len(p_values)} {fault} module(s)"
+        return propose(trunk, github, branch, title, f"{grounds}\n\n{ON_MERGE}")
+
+
+def _close_outdated(github: GitHub, prefix: str, current: str) -> None:
+    """Close the gate's other proposals of this kind. The title tells them from declined ones."""
+    for pull in github.open_pulls().values():
+        is_ours = pull.head.repo is not None and pull.head.repo.id == github.repo.id
+        ref = pull.head.ref
+        if is_ours and re.fullmatch(f"{prefix}-[0-9a-f]{{8}}", ref) and ref != current:
+            pull.edit(title=f"{OUTDATED}{pull.title}", state="closed")
 
 
 def propose(draft: Draft, github: GitHub, branch: str, title: str, body: str) -> str:

@@ -1,5 +1,6 @@
-"""Take back the acceptances and fixes that will never be merged."""
+"""Take back the acceptances and fixes that will never be merged, or were reverted."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,8 @@ from .notices import WITHDRAWN
 if TYPE_CHECKING:
     from github.PullRequest import PullRequest
 
+REVERTED = "reverted"
+
 
 def settle(
     shared: SharedLedger,
@@ -23,8 +26,9 @@ def settle(
     clone: Clone,
     github: GitHub,
     open_pulls: Mapping[int, "PullRequest"],
+    base: str,
 ) -> None:
-    """Withdraw each acceptance whose pull request was closed unmerged, or rewritten.
+    """Withdraw each acceptance whose pull request was closed unmerged, rewritten or reverted.
 
     A status is revoked before the ledger is pushed, so that a crash leaves no unearned green. Every
     judge starts here, so no state of one pull request may raise.
@@ -33,7 +37,11 @@ def settle(
         pull = open_pulls.get(number) or github.pull(number)
         if pull is None:
             shared.ledger.remove("withdrawal", entry.key, note="deleted")
-        elif _is_abandoned(pull):
+        elif pull.merged_at and _is_to_default(pull, github):
+            # If `base` lacks the merge, that has only just happened.
+            if clone.is_ancestor(pull.merge_commit_sha, base):
+                shared.ledger.remove("withdrawal", entry.key, note=REVERTED)
+        elif _is_abandoned(pull, github):
             with unless_gone():
                 github.set_status(pull.head.sha, WITHDRAWN.state, WITHDRAWN.description)
                 github.comment(pull, WITHDRAWN.body)
@@ -42,10 +50,12 @@ def settle(
             with unless_gone():
                 github.set_status(str(entry.commit), WITHDRAWN.state, WITHDRAWN.description)
             shared.ledger.remove("withdrawal", entry.key, note="rewritten")
-    for number, path in shared.held_fixes().items():
+    for key in _reverted_without_a_pull_request(shared, project, clone, base):
+        shared.ledger.remove("withdrawal", key, note=REVERTED)
+    for number in set(shared.held_fixes().values()):
         pull = open_pulls.get(number) or github.pull(number)
-        if pull is None or _is_abandoned(pull):
-            path.unlink()
+        if pull is None or _is_abandoned(pull, github):
+            shared.drop_fixes(number)
     for ledger in shared.earlier_ledgers() if shared.is_new else ():
         for number, _ in _awaiting_merge(ledger, shared):
             if number in open_pulls:
@@ -61,8 +71,25 @@ def _awaiting_merge(ledger: Ledger, shared: SharedLedger) -> list[tuple[int, Led
     ]
 
 
-def _is_abandoned(pull: "PullRequest") -> bool:
-    return pull.state == "closed" and pull.merged_at is None
+def _reverted_without_a_pull_request(
+    shared: SharedLedger, project: Project, clone: Clone, base: str
+) -> list[str]:
+    """One that was recorded by hand may be absent only because it has yet to be merged."""
+    ledger = shared.ledger
+    absent = [k for k, e in ledger.accepted.items() if not (e.pull_request or k in shared.merged)]
+    if not absent:
+        return []
+    deleted = Counter(key_of(project, path) for path in clone.deletions(base))
+    withdrawn = Counter(entry.key for entry in ledger.entries if entry.note == REVERTED)
+    return [key for key in absent if deleted[key] > withdrawn[key]]
+
+
+def _is_abandoned(pull: "PullRequest", github: GitHub) -> bool:
+    return (pull.state == "closed" and not pull.merged_at) or not _is_to_default(pull, github)
+
+
+def _is_to_default(pull: "PullRequest", github: GitHub) -> bool:
+    return pull.base.ref == github.repo.default_branch
 
 
 def _holds(clone: Clone, project: Project, commit: str, entry: LedgerEntry) -> bool:

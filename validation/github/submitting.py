@@ -9,7 +9,7 @@ from metafeatures.errors import InputError
 from ..project import Project
 from ..trials.examination import source_digest
 from .api import api_url, connect, token
-from .change import Module, Unjudged, classify
+from .change import Module, Refused, classify
 from .clone import Clone
 
 FORK = "origin"
@@ -43,9 +43,10 @@ class Submission:
             file.write_bytes(text)
             commit = draft.commit(title) or str(earlier)
         change = classify(clone, project, base, commit)
-        if isinstance(change, Unjudged):
-            reason = " ".join([change.reason, *change.paths])
-            raise InputError(f"The branch {branch} would get no verdict. {reason}")
+        if not isinstance(change, Module):
+            reason = change.reason if isinstance(change, Refused) else "It changes other files:"
+            listing = " ".join([reason, *change.paths])
+            raise InputError(f"The branch {branch} would get no verdict. {listing}")
         return cls(clone, change, base_branch, branch, commit, title)
 
     def push(self) -> None:

@@ -48,6 +48,7 @@ COMMANDS = {
     ),
     "the GitHub workflows": (
         Command("examine", GATE, "Run the checks on the module that a branch adds or fixes."),
+        Command("draw", GATE, "Draw the seed of a pull request's trial."),
         Command("judge", GATE, "Judge a pull request, record its trial, and comment."),
         Command("audit", GATE, "Check the merged modules against the ledger."),
     ),

@@ -1,4 +1,4 @@
-"""Keep a private table's values off the ledger and out of artifacts.
+"""Keep an external table's cells off the ledger, and out of artifacts, logs and comments.
 
 A feature's values are often a column of the table, so they are stored under a key that only those
 who hold the table can derive. The result is numbers again, which every stored format takes.
@@ -6,13 +6,19 @@ who hold the table can derive. The result is numbers again, which every stored f
 
 import hashlib
 import io
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from metafeatures.errors import InputError, require_extra
+from metafeatures.selection.accepted import Blocks
+from metafeatures.selection.targets import Targets
 
-from ..trials.examination import Values
+from ..trials.examination import Check, Values
+from ..trials.judge import Judge
+from ..trials.ledger import Ledger
 
 TRACK, OUTPUT = "encrypted", "words"
 
@@ -47,3 +53,23 @@ class ValueCipher:
         except (KeyError, ValueError, TypeError, EOFError, InvalidTag) as error:
             raise InputError("The values were not encrypted with this project's table.") from error
         return tracks
+
+
+class DecryptingJudge(Judge):
+    """A judge that is given encrypted values, and stores them as they come."""
+
+    def __init__(self, tracks: Mapping[str, Targets], ledger: Ledger, cipher: ValueCipher) -> None:
+        super().__init__(tracks, ledger)
+        self._cipher = cipher
+
+    def blocks(self, values: Values) -> Blocks:
+        """A feature's values as they are tested."""
+        return super().blocks(self._cipher.decrypt(values))
+
+
+def without_cells(check: Check) -> Check:
+    """A failure without what was seen, which may quote the table."""
+    if check.passed:
+        return check
+    remedy = check.message.rpartition("\n")[2]
+    return replace(check, message=f"To see why, run `metafeatures check`.\n{remedy}")
