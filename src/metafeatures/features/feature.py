@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from metafeatures.arrays import Matrix
 from metafeatures.dataset.columns import as_frame
 from metafeatures.errors import InputError
+from metafeatures.features.new_rows import TrainingInput
 from metafeatures.features.steps import (
     Borrowed,
     Columns,
@@ -125,13 +126,13 @@ class Feature(TableTransformer):
         result = to_frame(step.fit_transform(select(frame, columns), y))
         names, values = self._output_names(list(result.columns)), self._numbers(result)
         self.input_, self.step_, self.returned_ = columns, step, list(result.columns)
-        self.output_names_ = names
+        self.output_names_, self.training_input_ = names, TrainingInput(frame, columns)
         return pd.DataFrame(values, frame.index, names)
 
     def transform(self, X: Any) -> pd.DataFrame:
-        """The feature's values for each row of `X`."""
+        """The feature's values for each row of `X`, which is read as the training table was."""
         check_is_fitted(self, "output_names_")
-        frame = as_frame(X)
+        frame = self.training_input_.read(as_frame(X))
         result = to_frame(self.step_.transform(select(frame, self.input_)))
         if not result.columns.equals(pd.Index(self.returned_)):
             raise InputError(
