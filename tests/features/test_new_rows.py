@@ -5,9 +5,10 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import OneHotEncoder, TargetEncoder
 
 from metafeatures import Feature, FeaturePipeline, InputError
+from metafeatures.validation.features.problem import Problem
 
 TRAIN = pd.DataFrame(
     {
@@ -64,3 +65,13 @@ def test_a_time_zone_is_that_of_the_training_table():
 def test_text_in_place_of_a_number_is_refused():
     with pytest.raises(InputError, match="large"):
         PIPELINE.transform(TRAIN.assign(area="large"))
+
+
+def test_a_target_is_matched_to_the_rows_by_its_index(houses):
+    feature, shuffled = (
+        Feature("street", TargetEncoder()),
+        houses.price.sample(frac=1, random_state=0),
+    )
+    expected = feature.fit_transform(houses, houses.price)
+    pd.testing.assert_frame_equal(feature.fit_transform(houses, shuffled), expected)
+    assert Problem.of(houses, shuffled).y.equals(houses.price)

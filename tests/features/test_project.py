@@ -222,3 +222,15 @@ def test_the_workflows_of_a_project_can_install_ballet(table, tmp_path):
         for job in yaml.safe_load(path.read_text())["jobs"].values():
             versions = {step.get("with", {}).get("python-version") for step in job["steps"]}
             assert versions == {None, "3.11"}
+
+
+def test_init_and_transform_drop_columns(table, root, capsys):
+    assert main(["init", str(table), "small", "--target=price", "--drop=id", "--drop=noise"]) == 0
+    assert list(FeatureProject(root / "small").package.load_data()[0]) == [
+        "area",
+        "street",
+        "front",
+    ]
+    (root / "new.csv").write_text("street,area,price\nElm,large,withheld\n")
+    assert main(["transform", "new.csv", "--drop=area"]) == 0
+    assert capsys.readouterr().out.endswith("0.0,1.0,0.0\n")

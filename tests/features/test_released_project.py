@@ -9,6 +9,7 @@ import pytest
 
 from metafeatures.cli import main
 from metafeatures.validation import list_features
+from metafeatures.validation.features.project import FeatureProject
 
 SIZE = "from metafeatures import Feature\n\nfeature = Feature('area')\n"
 
@@ -36,3 +37,11 @@ def test_it_verifies_takes_a_trial_and_transforms(root, capsys):
     assert main(["transform", "new.csv"]) == 0
     values = pd.read_csv(io.StringIO(capsys.readouterr().out)).iloc[0].to_dict()
     assert values == {"size": 70, "street_01": 0, "street_02": 1, "street_03": 0}
+
+
+def test_its_missing_markers_still_replace_the_usual_ones(root):
+    description = root / "src/town/data/table.json"
+    description.write_text(description.read_text().replace('"text"', '"missing": ["-"], "text"'))
+    (root / "src/town/data/rows.csv").write_text("street;price\nNA;1\n-;2\nElm;3\n")
+    street = FeatureProject(root).package.table.frame.street
+    assert (street[0], street.isna().tolist()) == ("NA", [False, True, False])

@@ -12,7 +12,6 @@ from typing import Any
 import pandas as pd
 from sklearn.base import clone
 
-from metafeatures.dataset.target import split_target
 from metafeatures.errors import InputError
 from metafeatures.features import Feature, FeaturePipeline, as_feature, is_feature
 from metafeatures.files import ReadOptions, TableFile, read_table
@@ -68,8 +67,8 @@ class FeaturePackage:
 
     def problem(self, max_rows: int | None = None, group: str | None = None) -> Problem:
         """The rows that have a target."""
-        X, y = split_target(self.table.frame, self.description.target)
-        return Problem.of(X, y, self.description.task, max_rows, group)
+        target, task = self.description.target, self.description.task
+        return Problem.of(self.table.frame, target, task, max_rows, group)
 
     def load_data(self) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
         """The training rows and their targets."""
@@ -102,26 +101,9 @@ class FeaturePackage:
 
     def read(self, path: str | PathLike[str], options: ReadOptions = GUESS_ALL) -> pd.DataFrame:
         """A file of new rows, whose columns get the types that they have in the training table."""
-        known, trained = self.table.frame, self.description.read_options()
-        text = [name for name in known.columns if _is_text(known[name])]
-        options = replace(
-            options,
-            text=(*options.text, *text),
-            missing=trained.missing if options.missing is None else options.missing,
-            day_first=trained.day_first if options.day_first is None else options.day_first,
-        )
-        frame = read_table(path, options).frame
-        for name in frame.columns.intersection(known.columns.drop(self.description.target)):
-            column, dtype = frame[name], known[name].dtype
-            if column.isna().all() and dtype.kind not in "biu":
-                frame[name] = pd.Series(index=frame.index, dtype=dtype)
-            elif dtype.kind in "iuf" and _is_text(column) and column.notna().any():
-                odd = column[pd.to_numeric(column, errors="coerce").isna()].dropna()
-                raise InputError(
-                    f"{path}: the column {name!r} must hold numbers, as in the training table, "
-                    f"not text such as {[*odd, *column][0]!r:.40}."
-                )
-        return frame
+        # New rows' targets are not known yet, so anything may stand in their place.
+        options = replace(options, drop=(*options.drop, self.description.target))
+        return read_table(path, options, like=self.table).frame
 
     def transform(self, rows: pd.DataFrame | str | PathLike[str]) -> pd.DataFrame:
         """The features of new rows, or of a file of them, after a fit on the training table."""
@@ -159,8 +141,3 @@ def load_feature(path: Path) -> Feature:
     feature.name = path.stem
     feature.description = feature.description or ast.get_docstring(source.parse())
     return feature
-
-
-def _is_text(column: "pd.Series[Any]") -> bool:
-    values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
-    return pd.api.types.infer_dtype(values) == "string"

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from metafeatures.arrays import Integers, Matrix
-from metafeatures.dataset import Task
+from metafeatures.dataset import Task, read_labelled
 from metafeatures.dataset.columns import as_frame
-from metafeatures.dataset.target import read_target
+from metafeatures.dataset.target import split_target
 from metafeatures.errors import InputError
 from metafeatures.features.steps import select
 from metafeatures.selection.blocks import standard_scores
@@ -49,14 +49,15 @@ class Problem:
 
         `group` names the column that tells which rows are of one subject.
         """
-        frame = as_frame(X)
-        target = read_target(y, task, len(frame))
-        if target.task == "unsupervised":
+        frame, y = split_target(X, y) if isinstance(y, str) else (as_frame(X), y)
+        labelled = read_labelled(frame, y, task)
+        if (target := labelled.target).task == "unsupervised":
             raise InputError("Features are judged against a target, and there is none.")
-        labels, known = as_frame(y).iloc[:, 0], target.observed()
-        if not known.all():
-            frame, labels = frame[known], labels[known]
-        n_rows, outcome = len(frame), target.values[known]
+        # Not the reader's own frame: a feature may use an identifier, and the checks name a leak.
+        if len(labelled.rows) < len(frame):
+            frame = frame.iloc[labelled.rows]
+        labels = pd.Series(labelled.y, frame.index, name=as_frame(y).columns[0])
+        n_rows, outcome = len(frame), target.values
         size = n_rows if max_rows is None else min(n_rows, max_rows)
         if size < FEWEST_ROWS:
             raise InputError(f"The test needs {FEWEST_ROWS} rows with a target, and has {size}.")
@@ -64,7 +65,7 @@ class Problem:
         if not np.ptp(outcome[tested]):
             raise InputError("The target is constant, so there is nothing to predict.")
         groups = None if group is None else _group_numbers(select(frame, group), tested)
-        return cls(frame, labels.set_axis(frame.index), target.task, outcome, tested, groups)
+        return cls(frame, labels, target.task, outcome, tested, groups)
 
     def groups_of(self, rows: Integers) -> Integers | None:
         """The groups of some rows, or None if rows are independent."""

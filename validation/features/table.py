@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.request import urlopen
 
+from metafeatures.cells.spelling import MARKERS
 from metafeatures.dataset import Task
 from metafeatures.errors import InputError, require_format
 from metafeatures.files import ReadOptions
@@ -64,6 +65,8 @@ class Description:
             name: tuple(value) if isinstance(value, list) else value
             for name, value in self.options.items()
         }
+        if self.format == 1 and "missing" in options:  # There, they replaced the usual markers.
+            options["not_missing"] = tuple(MARKERS.difference(options["missing"]))
         return ReadOptions(**options)
 
     def locate(self, folder: Path) -> Path:

@@ -13,7 +13,6 @@ from string import Template
 from urllib.parse import urlsplit
 
 from metafeatures.dataset import Task
-from metafeatures.dataset.target import split_target
 from metafeatures.errors import InputError, require_extra
 from metafeatures.files import ReadOptions, read_table
 from metafeatures.files.names import FORMAT_OF_SUFFIX
@@ -157,7 +156,7 @@ def create_project(
         raise InputError(f"{url!r} is not a URL that pip can install, such as git+https://...")
     file, name, location = _source(str(table), external)
     frame = read_table(file, options).frame
-    problem = Problem.of(*split_target(frame, target), task, max_rows or None, group)
+    problem = Problem.of(frame, target, task, max_rows or None, group)
     defaults = asdict(GUESS_ALL)
     given = {key: value for key, value in asdict(options).items() if value != defaults[key]}
     description = Description(name, target, problem.task, given)

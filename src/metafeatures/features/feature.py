@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from metafeatures.arrays import Matrix
 from metafeatures.dataset.columns import as_frame
+from metafeatures.dataset.target import aligned
 from metafeatures.errors import InputError
 from metafeatures.features.new_rows import TrainingInput
 from metafeatures.features.steps import (
@@ -120,6 +121,8 @@ class Feature(TableTransformer):
         frame = as_frame(X)
         if y is not None and len(y) != len(frame):
             raise InputError(f"X has {len(frame):,} rows, but y has {len(y):,}.")
+        if isinstance(y, pd.Series):
+            y = aligned(y, frame.index, notes=[])
         if isinstance(y, pd.Series | pd.DataFrame):
             y = y.reset_index(drop=True)  # As the rows of X are, so that pandas aligns the two.
         columns, step = self.columns(frame), build(self.transformer)
