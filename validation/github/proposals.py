@@ -13,7 +13,7 @@ from .branch import BRANCH, SharedLedger, export_ledger
 from .clone import GATE_IDENTITY, Clone, Draft
 
 OUTDATED = "Outdated: "
-HARM = "it does harm on the audit split"
+HARM = "It made predictions worse on the audit split."
 REDUNDANT = """\
 Each of these adds too little to the modules that remain: its p-value against them is above \
 {threshold:g}. They are dropped in this order.
