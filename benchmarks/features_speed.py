@@ -18,7 +18,7 @@ import psutil
 from metafeatures.validation import stream_select
 from metafeatures.validation.features.project import MAX_ROWS
 from metafeatures.validation.features.template import create_project
-from metafeatures.validation.trials.ledger import Entry, Ledger
+from metafeatures.validation.trials.ledger import LedgerEntry, Ledger
 
 N_COLUMNS, N_ACCEPTED = 20, 50
 CANDIDATE = """
@@ -55,7 +55,9 @@ def set_up(folder, n_rows, max_rows):
     for name, column in products.items():
         account = ledger.account
         identity = "feature", name, "0" * 64, project.reference
-        entry = Entry("trial", *identity, account.after(True).wealth, "accepted", 0, account.alpha)
+        entry = LedgerEntry(
+            "trial", *identity, account.after(True).wealth, "accepted", 0, account.alpha
+        )
         ledger.append(entry, {"regression": {name: column[project.problem.tested]}})
     (project.root / "candidate.py").write_text(CANDIDATE)
     return project.root
@@ -68,8 +70,8 @@ def time_check(root):
     with psutil.Popen(command, cwd=root, stdout=subprocess.PIPE) as process:
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(each.memory_info().rss for each in family))
+                processes = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in processes))
             time.sleep(0.05)
         verdict = json.load(process.stdout)["verdict"]
     cpu = sum(os.times()[2:4]) - sum(before[2:4])

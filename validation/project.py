@@ -1,11 +1,8 @@
 """A repository that takes contributions: this catalogue, or a team's feature project."""
 
 from collections.abc import Mapping
-from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import Protocol
-
-from metafeatures.errors import InputError
 
 from .checks.runner import MEMORY_LIMIT, TIME_LIMIT
 from .trials.examination import Examination, Values
@@ -73,27 +70,6 @@ class Project(Protocol):
 def settings_folder(start: Path) -> Path | None:
     """The top folder of the feature project at or above `start`, if there is one."""
     return next((each for each in (start, *start.parents) if (each / SETTINGS).is_file()), None)
-
-
-def find_project(start: Path | None = None) -> Project:
-    """The feature project at or above `start` (the current folder), or else the catalogue."""
-    start = (start or Path()).resolve()
-    for folder in (start, *start.parents):
-        if (folder / SETTINGS).is_file():
-            features = import_module(".features.project", __package__)
-            project: Project = features.FeatureProject(folder)
-            return project
-    from .catalogue_project import CatalogueProject
-
-    return CatalogueProject(start)
-
-
-def find_checkout() -> Project:
-    """The project around the current folder, for work that must not fall on the installed one."""
-    project = find_project()
-    if not project.in_checkout:
-        raise InputError("Run this in a clone of the repository, or in a feature project.")
-    return project
 
 
 def subject_of(project: Project, path: str) -> str | None:

@@ -53,7 +53,7 @@ def reference(tmp_path_factory):
     values = {name: np.full(N_TASKS, np.nan) for name in measure_entries()}
     columns = {name: MeasureColumns([name], seconds=1e-4) for name in values}
     values |= {"nr_inst": rows, "freq_class.mean": 0.5 + 0 * rows}
-    values["freq_class.sd"] = (0.5 - minority) * np.sqrt(2)
+    values["freq_class.sd"] = np.abs(0.5 - minority) * np.sqrt(2)
     columns["freq_class"] = MeasureColumns(["freq_class.mean", "freq_class.sd"], seconds=2e-4)
     meta = MetaDataset(
         meta.task,
