@@ -96,7 +96,7 @@ def test_tables_without_text_names(X):
 
 def test_bad_tables_are_refused():
     X = pd.DataFrame({"a": [1, 2], "b": [3, 4]})
-    with pytest.raises(InputError, match="lack a column.*'a'"):
+    with pytest.raises(InputError, match=r"lack a column.*'a'"):
         ColumnTyper().fit(X).transform(X[["b"]])
     with pytest.raises(InputError, match="'b': 'text' does not fit"):
         ColumnTyper().fit(X).transform(X.assign(b="text"))

@@ -65,8 +65,22 @@ def test_the_bundled_track_is_large_and_whole(track, monkeypatch):
     assert meta.scores.shape[1] >= 8
     assert meta.repeat_scores.stack().between(0, 1).sum() == meta.repeat_scores.size
     assert 0.15 < meta.audit.mean() < 0.25
+    assert meta.tasks["target"].tolist() == [entry.target for entry in entries.values()]
     with pytest.raises(InputError, match=r'pip install "\.\[contribute\]"'):
         reference.table(track, meta.tasks.index[0])
+
+
+def test_the_learner_tracks_hold_large_wide_and_many_class_tables():
+    values = pd.concat(load_reference().tracks[track].values for track in TRACKS)
+    assert (values["nr_inst"] > 1000).sum() >= 450
+    assert (values["nr_inst"] >= 15_000).sum() >= 60
+    assert (values["nr_attr"] > 40).sum() >= 40
+    assert (values["nr_class"] > 6).sum() >= 40
+
+
+def test_all_sizes_of_a_table_are_one_family():
+    lines = [line for track in load_reference().manifest.values() for line in track.values()]
+    assert len({(line.source, line.family) for line in lines}) == len({x.source for x in lines})
 
 
 def test_no_family_is_on_both_sides_of_the_audit_split_in_any_track():

@@ -1,5 +1,6 @@
 """Gradient boosting, by LightGBM."""
 
+import importlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,10 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metafeatures.arrays import Matrix
+from metafeatures.errors import needing_openmp
 from metafeatures.learners.base import Learner
 
 MAX_ROUNDS = 2000
 PATIENCE = 30
+
+
+def import_lightgbm() -> Any:
+    """It is slow to import, and fails to where the system lacks OpenMP."""
+    with needing_openmp():
+        return importlib.import_module("lightgbm")
 
 
 def lightgbm_settings(n_classes: int, seed: int) -> dict[str, Any]:
@@ -49,8 +57,7 @@ class Boosting(Learner):
         self.settings = settings
 
     def _fit(self, X: Matrix, y: NDArray[Any]) -> None:
-        import lightgbm
-
+        lightgbm = import_lightgbm()
         settings = {
             **lightgbm_settings(self._n_classes, self.seed),
             **_for_size(len(y), self._n_classes),
@@ -68,8 +75,7 @@ class Boosting(Learner):
         return np.hstack([1 - response, response]) if self._n_classes == 2 else response
 
     def _best_rounds(self, rows: Any, settings: dict[str, Any], X: Matrix, y: NDArray[Any]) -> int:
-        import lightgbm
-
+        lightgbm = import_lightgbm()
         boosters = []
         for train, test in self._tuning_splits(X, y):
             booster = lightgbm.Booster(settings, rows.subset(train.tolist()))

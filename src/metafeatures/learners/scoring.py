@@ -16,8 +16,9 @@ from sklearn.metrics import get_scorer, get_scorer_names
 from metafeatures.arrays import Mask, Matrix, Vector
 from metafeatures.dataset import Task, read_labelled
 from metafeatures.dataset.copies import copy_groups
+from metafeatures.dataset.labelled import Labelled
 from metafeatures.errors import InputError, unknown_name
-from metafeatures.learners.folds import make_splits
+from metafeatures.learners.folds import Split, make_splits
 from metafeatures.learners.preprocessing import make_preprocessor
 from metafeatures.numerics import column_aucs
 
@@ -69,6 +70,25 @@ def resolve_scorer(scoring: str | Scorer | None, task: str) -> Scorer:
     return own.get(scoring) or get_scorer(scoring)
 
 
+def scoring_splits(
+    labelled: Labelled,
+    n_splits: int = N_SPLITS,
+    n_repeats: int = 1,
+    enough_tested: float = ENOUGH_TESTED,
+    seed: int = 0,
+) -> list[Split]:
+    """The folds of `cross_validated_scores`, one repeat after another."""
+    y, stratified = labelled.target.values, labelled.target.task == "classification"
+    groups = copy_groups(labelled.table, y)
+    splits = make_splits(
+        y, groups, stratified=stratified, n_splits=n_splits, n_repeats=n_repeats, seed=seed
+    )
+    if len(splits) < n_splits * n_repeats:
+        raise InputError(f"{n_splits} folds need as many different rows.")
+    n_used = math.ceil(n_splits * min(1, enough_tested / len(y)))
+    return [split for number, split in enumerate(splits) if number % n_splits < n_used]
+
+
 def cross_validated_scores(
     X: Any,
     y: ArrayLike,
@@ -93,25 +113,15 @@ def cross_validated_scores(
     scorer = resolve_scorer(scoring, task)
     labelled = read_labelled(X, y, cast("Task", task))
     table, target = labelled.frame, labelled.y
-    splits = make_splits(
-        labelled.target.values,
-        copy_groups(labelled.table, labelled.target.values),
-        stratified=task == "classification",
-        n_splits=n_splits,
-        n_repeats=n_repeats,
-        seed=seed,
-    )
-    if len(splits) < n_splits * n_repeats:
-        raise InputError(f"{n_splits} folds need as many different rows.")
-    n_folds = min(n_splits, math.ceil(n_splits * min(1, enough_tested / len(target))))
+    splits = scoring_splits(labelled, n_splits, n_repeats, enough_tested, seed)
     scores = []
     with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
         warnings.simplefilter("ignore", ConvergenceWarning)
-        for train, test in (split for i, split in enumerate(splits) if i % n_splits < n_folds):
+        for train, test in splits:
             preprocessor = make_preprocessor(encoder, task=task, seed=seed)
             known = preprocessor.fit_transform(table.iloc[train], target[train])
             unseen = preprocessor.transform(table.iloc[test])
             models = (clone(learner).fit(known, target[train]) for learner in learners.values())
             scores.append([scorer(model, unseen, target[test]) for model in models])
-    by_repeat = np.reshape(scores, (n_repeats, n_folds, len(learners))).mean(axis=1)
+    by_repeat = np.reshape(scores, (n_repeats, -1, len(learners))).mean(axis=1)
     return pd.DataFrame(by_repeat, columns=list(learners)).rename_axis("repeat")

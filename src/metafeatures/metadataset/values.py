@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from metafeatures.catalogue import Contribution
-from metafeatures.dataset import RULES_VERSION, Dataset
+from metafeatures.dataset import DEFAULT_MAX_ROWS, RULES_VERSION, Dataset
 from metafeatures.errors import InputError, MeasureError, Undefined
 from metafeatures.extraction.engine import run_plan
 from metafeatures.extraction.plan import Measures, Plan, Step, Summaries, make_plan
@@ -26,6 +26,7 @@ def add_values(
     *,
     measures: Measures = "all",
     summaries: Summaries = ("mean", "sd"),
+    max_rows: int | None = DEFAULT_MAX_ROWS,
     options: BuildOptions | None = None,
 ) -> MetaDataset:
     """``meta`` with the values of those ``measures`` that apply to its task type.
@@ -45,10 +46,10 @@ def add_values(
     types = {table.task for table in by_name.values()}
     steps = {name: step for name, step in plan.steps.items() if types & {*step.measure.tasks}}
     current = {} if options.force else {name: m.version for name, m in meta.measures.items()}
-    versions = {name: _version(step) for name, step in steps.items()}
+    versions = {name: _version(step, max_rows) for name, step in steps.items()}
     versions = {name: version for name, version in versions.items() if version != current.get(name)}
     results, failures = compute_parts(
-        partial(_compute, {name: steps[name] for name in versions}),
+        partial(_compute, max_rows, {name: steps[name] for name in versions}),
         list(by_name.values()),
         versions,
         options,
@@ -67,15 +68,16 @@ def add_values(
     return replace(meta, values=pd.DataFrame(values, meta.tasks.index)).with_measures(columns)
 
 
-def _version(step: Step) -> str:
+def _version(step: Step, max_rows: int | None) -> str:
     used = [step.measure, *(reduction.summary for reduction in step.reductions.values())]
-    digest = result_key(RULES_VERSION, *map(Contribution.digest, used))
+    digest = result_key(RULES_VERSION, max_rows, *map(Contribution.digest, used))
     return f"{step.measure.version}-{digest[:12]}"
 
 
-def _compute(steps: Mapping[str, Step], request: Request) -> dict[str, Any]:
+def _compute(max_rows: int | None, steps: Mapping[str, Step], request: Request) -> dict[str, Any]:
     """For each measure, its CPU seconds and then its outputs."""
-    data = Dataset(request.table.X, request.table.y, task=request.table.task, n_jobs=1)
+    table = request.table
+    data = Dataset(table.X, table.y, task=table.task, max_rows=max_rows, n_jobs=1)
     data.memo = memo = MeteredMemo()
     with suppress(Undefined):  # nearly every measure needs these views, so none is charged
         _ = data.numeric, data.numeric_observed, data.categorical

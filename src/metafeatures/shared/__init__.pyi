@@ -57,6 +57,7 @@ from .normality import normality_tests as normality_tests
 from .quick_models.neighbours import Neighbours as Neighbours
 from .quick_models.ridge import KernelRidge as KernelRidge
 from .quick_models.ridge import Ridge as Ridge
+from .quick_models.ridge import squash as squash
 from .quick_models.trees import BoostedTrees as BoostedTrees
 from .quick_models.trees import Forest as Forest
 from .regression_complexity import line_residuals as line_residuals
@@ -64,8 +65,6 @@ from .regression_complexity import linear_residuals as linear_residuals
 from .regression_complexity import spearman as spearman
 from .regression_complexity import target_segments as target_segments
 from .regression_complexity import varying_columns as varying_columns
-from .rescaling import ranked as ranked
-from .rescaling import squash as squash
 from .separability.fisher import mahalanobis_squares as mahalanobis_squares
 from .separability.overlap import class_overlap as class_overlap
 from .separability.svm import svm_decisions as svm_decisions

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from metafeatures.arrays import Matrix
 from metafeatures.automl.models.base import EarlyStopping, Fitting, MatrixModel, Model, as_matrix
-from metafeatures.learners.boosting import lightgbm_settings
+from metafeatures.errors import needing_openmp
+from metafeatures.learners.boosting import import_lightgbm, lightgbm_settings
 
 MAX_ROUNDS = 2000
 TIMED_ROUNDS = 5
@@ -21,7 +22,7 @@ class Boosting(MatrixModel):
     """Takes LightGBM's parameters. It learns faster if time would otherwise run out too soon."""
 
     def _fit(self, fitting: Fitting) -> None:
-        lightgbm = importlib.import_module("lightgbm")
+        lightgbm = import_lightgbm()
         settings = self._defaults(fitting) | self.settings
         rounds, rate = settings.pop("rounds"), settings["learning_rate"]
         width = fitting.X.shape[1]
@@ -57,7 +58,8 @@ class XGBoost(Model):
     """Takes XGBoost's parameters, and runs all its ``rounds``."""
 
     def fit(self, fitting: Fitting) -> Self:
-        xgboost = importlib.import_module("xgboost")
+        with needing_openmp():
+            xgboost = importlib.import_module("xgboost")
         n_classes = 0 if fitting.classes is None else len(fitting.classes)
         objective = {0: "reg:squarederror", 2: "binary:logistic"}.get(n_classes, "multi:softprob")
         settings = {"objective": objective, "seed": fitting.seed, "nthread": 1, "verbosity": 0}

@@ -7,6 +7,8 @@ import numpy as np
 from metafeatures.arrays import Matrix
 from metafeatures.numerics import ridge_leave_one_out, squash
 
+__all__ = ["KernelRidge", "Ridge", "squash"]
+
 PENALTIES = np.geomspace(1e-3, 1e3, 7)
 
 
