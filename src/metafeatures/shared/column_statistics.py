@@ -1,13 +1,16 @@
 """Statistics of single columns, which leave missing cells out."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from metafeatures.arrays import Integers, Matrix, Vector, read_only
 from metafeatures.dataset import Dataset
+from metafeatures.dataset.views import indicator_codes, numeric_view
 from metafeatures.shared.memo import shared
+from metafeatures.shared.sparse_columns import SparseColumns
 from metafeatures.shared.univariate import (
     Moments,
     Quartiles,
@@ -18,6 +21,7 @@ from metafeatures.shared.univariate import (
 )
 
 CELLS_PER_BLOCK = 1 << 16
+MAX_DENSE_LEVEL_CELLS = 1 << 18
 
 
 class Block(NamedTuple):
@@ -32,6 +36,14 @@ class MissingCounts(NamedTuple):
     by_row: Vector
 
 
+class View(NamedTuple):
+    """The numeric view: its dense columns in sorted blocks, and then any that are mostly 0."""
+
+    blocks: tuple[Block, ...]
+    n_dense: int
+    sparse: SparseColumns | None
+
+
 def per_column(
     data: Dataset, statistic: Callable[[Matrix], Any], *, first_rows: int | None = None
 ) -> Vector:
@@ -39,24 +51,26 @@ def per_column(
 
     `statistic` is handed a few sorted columns at a time, and returns a number for each.
     """
-    view = data.numeric_observed
-    whole = first_rows is None or first_rows >= data.n_rows
-    blocks = _view_blocks(data) if whole else _sorted_blocks(view[:first_rows])
-    return _fill(np.full(view.shape[1], np.nan), blocks, statistic)
+    n_rows = min(first_rows or data.n_rows, data.n_rows)
+
+    def of_sparse(columns: SparseColumns) -> Vector:
+        blocks = columns.sorted_blocks(max(1, CELLS_PER_BLOCK // n_rows))
+        return _fill(np.full(len(columns.counts), np.nan), blocks, statistic)
+
+    return _describe(_view(data, n_rows), (), statistic, of_sparse)
 
 
 @shared
 def column_quartiles(data: Dataset) -> Quartiles:
     """The five-number summary of each column of the numeric view."""
-    found = np.full((5, data.numeric_observed.shape[1]), np.nan)
-    return Quartiles(*_fill(found, _view_blocks(data), sorted_quartiles))
+    view = _view(data, data.n_rows)
+    return Quartiles(*_describe(view, (5,), sorted_quartiles, SparseColumns.quartiles))
 
 
 @shared
 def column_moments(data: Dataset) -> Moments:
     """The shape of each column of the numeric view, for its `skewness()` and `kurtosis()`."""
-    found = np.full((3, data.numeric_observed.shape[1]), np.nan)
-    return Moments(*_fill(found, _view_blocks(data), moments))
+    return Moments(*_describe(_view(data, data.n_rows), (3,), moments, SparseColumns.moments))
 
 
 @shared
@@ -67,12 +81,14 @@ def column_variances(data: Dataset, ddof: int = 1) -> Vector:
         divisor = len(ordered) - ddof if len(ordered) > ddof else np.nan
         return np.square(deviations(ordered)).sum(axis=0) / divisor
 
-    return per_column(data, variances)
+    return _describe(_view(data, data.n_rows), (), variances, lambda part: part.variances(ddof))
 
 
 @shared
 def distinct_counts(data: Dataset) -> Vector:
     """The number of distinct observed values in each raw column."""
+    if data.sparse is not None and (columns := _view(data, data.n_rows).sparse):
+        return columns.distinct_counts()
     table, forgives = data.table, not data.keep_order
     numeric = _fill(
         np.zeros(table.numbers.shape[1]),
@@ -96,14 +112,50 @@ def missing_counts(data: Dataset) -> MissingCounts:
 
 def _in_table_order(data: Dataset, numeric: Any, categorical: Any) -> Vector:
     merged = np.empty(data.n_columns)
-    merged[~data.table.is_categorical] = numeric
-    merged[data.table.is_categorical] = categorical
+    merged[~data.is_categorical] = numeric
+    merged[data.is_categorical] = categorical
     return merged
 
 
 @shared
-def _view_blocks(data: Dataset) -> tuple[Block, ...]:
-    return tuple(_sorted_blocks(data.numeric_observed))
+def _view(data: Dataset, n_rows: int) -> View:
+    """Of the first `n_rows` rows."""
+    if data.sparse is not None:
+        cells = data.sparse if n_rows == data.n_rows else data.sparse[:n_rows]
+        counts = np.full(data.n_columns, n_rows)
+        return View((), 0, SparseColumns(cells.data, np.diff(cells.indptr), counts))
+    table, encoding, as_pymfe = data.pooled, data.encoding, data.keep_order
+    n_level_cells = data.n_rows * sum(map(len, table.levels))
+    if n_level_cells <= MAX_DENSE_LEVEL_CELLS or encoding.rescale or not encoding.indicators:
+        numbers, levels = data.numeric_observed, None
+    else:
+        plain = replace(encoding, indicators=None)
+        numbers = numeric_view(table, plain, fill=False, as_pymfe=as_pymfe)
+        shown = indicator_codes(table, encoding, fill=False, as_pymfe=as_pymfe)
+        levels = _indicators(table.codes[:n_rows], shown)
+    return View(tuple(_sorted_blocks(numbers[:n_rows])), numbers.shape[1], levels)
+
+
+def _indicators(codes: Integers, shown: list[Integers]) -> SparseColumns:
+    """The 0/1 columns of the `shown` levels of each column of codes."""
+    sizes, counts = [], []
+    for column, levels in zip(codes.T, shown, strict=True):
+        tally = np.bincount(column + 1, minlength=levels.max(initial=0) + 2)
+        sizes.append(tally[levels + 1])
+        counts.append(np.full(len(levels), len(column) - tally[0]))
+    n_ones = np.concatenate(sizes)
+    return SparseColumns(np.ones(n_ones.sum()), n_ones, np.concatenate(counts))
+
+
+def _describe(
+    view: View,
+    shape: tuple[int, ...],
+    of_dense: Callable[[Matrix], Any],
+    of_sparse: Callable[[SparseColumns], Any],
+) -> Matrix:
+    """Numbers of this `shape` for each column, along a last axis."""
+    found = _fill(np.full((*shape, view.n_dense), np.nan), view.blocks, of_dense)
+    return np.concatenate([found, of_sparse(view.sparse)], axis=-1) if view.sparse else found
 
 
 def _sorted_blocks(columns: Matrix) -> Iterator[Block]:
@@ -120,7 +172,9 @@ def _sorted_blocks(columns: Matrix) -> Iterator[Block]:
             yield read_only(Block(positions, chosen.T[:count]))
 
 
-def _fill(found: Matrix, blocks: Iterable[Block], statistic: Callable[[Matrix], Any]) -> Matrix:
+def _fill(
+    found: Matrix, blocks: Iterable[tuple[Integers, Matrix]], statistic: Callable[[Matrix], Any]
+) -> Matrix:
     with np.errstate(divide="ignore", invalid="ignore"):
         for positions, ordered in blocks:
             found[..., positions] = statistic(ordered)

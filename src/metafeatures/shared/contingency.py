@@ -8,7 +8,7 @@ import numpy as np
 from metafeatures.arrays import Integers, Matrix, Vector, read_only
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
-from metafeatures.shared.kernels import kernel
+from metafeatures.shared.kernels import kernel, subroutine
 from metafeatures.shared.memo import shared
 from metafeatures.shared.univariate import TIE_TOLERANCE
 
@@ -48,11 +48,11 @@ def associate(first: Integers, second: Integers) -> Association:
     The results have a row for each column of `first`. Missing is -1.
     """
     found = np.full((len(Association._fields), first.shape[1], second.shape[1]), np.nan)
-    _associate(*as_kernel_codes(first), *as_kernel_codes(second), found)
+    _associate(_kernel_codes(first), _kernel_codes(second), first is second, found)
     return Association(*found)
 
 
-def as_kernel_codes(codes: Integers) -> tuple[Integers, Integers]:
+def _kernel_codes(codes: Integers) -> tuple[Integers, Integers]:
     """Columns of codes as rows of the one type that kernels compile for, and each one's largest."""
     rows = read_only(np.ascontiguousarray(codes.T, np.int32))
     return rows, rows.max(axis=1)
@@ -61,21 +61,25 @@ def as_kernel_codes(codes: Integers) -> tuple[Integers, Integers]:
 @shared
 def class_association(data: Dataset) -> Association:
     """`associate` for each column of the categorical view and the class."""
-    found = associate(data.categorical_observed, data.target[:, None])
-    return Association(*(statistic[:, 0] for statistic in found))
+    return _associate_view(data, data.target)
 
 
 def column_entropies(data: Dataset) -> Vector:
     """The entropy of each column of the categorical view, in bits."""
     if data.task == "classification":
         return class_association(data).entropy
-    return associate(data.categorical_observed, np.zeros((data.n_rows, 1), np.int32)).entropy[:, 0]
+    return _associate_view(data, np.zeros(data.n_rows, np.int32)).entropy
+
+
+def _associate_view(data: Dataset, codes: Integers) -> Association:
+    found = [associate(part.categorical_observed, codes[:, None]) for part in data.column_blocks()]
+    return Association(*np.concatenate(found, axis=1)[..., 0])
 
 
 @shared
 def equal_width_codes(data: Dataset) -> Integers:
     """The raw numeric columns in round(n^(1/3)) bins of equal width. Missing is -1."""
-    if data.table.is_categorical.all():
+    if data.is_categorical.all():
         raise Undefined("there is no numeric column")
     numbers = data.table.numbers
     n_bins = round(data.n_rows ** (1 / 3))
@@ -96,16 +100,28 @@ def entropy(counts: Integers) -> float:
 
 @kernel
 def _associate(
-    first: Integers, first_tops: Integers, second: Integers, second_tops: Integers, found: Matrix
+    first: tuple[Integers, Integers], second: tuple[Integers, Integers], same: bool, found: Matrix
 ) -> None:
-    for i in range(len(first)):
-        for j in range(len(second)):
-            table = cross_table(first[i], first_tops[i], second[j], second_tops[j])
-            n = table[0, 0]
-            if n > 0:
-                own, joint, conditional = _entropies(table, n)
-                found[0, i, j], found[1, i, j], found[2, i, j] = own, joint, conditional
-                found[3, i, j] = _concentration(table, n)
+    """If the two are the `same`, one count of the rows serves both orders of a pair."""
+    (first_codes, first_tops), (second_codes, second_tops) = first, second
+    for i in range(len(first_codes)):
+        for j in range(i if same else 0, len(second_codes)):
+            table = cross_table(first_codes[i], first_tops[i], second_codes[j], second_tops[j])
+            _describe(table, found, i, j)
+            if same:
+                flipped = np.zeros((table.shape[1], table.shape[0]), np.int64)
+                for a in range(table.shape[0]):
+                    for b in range(table.shape[1]):
+                        flipped[b, a] = table[a, b]
+                _describe(flipped, found, j, i)
+
+
+@subroutine
+def _describe(table: Integers, found: Matrix, i: int, j: int) -> None:
+    n = table[0, 0]
+    if n > 0:
+        found[0, i, j], found[1, i, j], found[2, i, j] = _entropies(table, n)
+        found[3, i, j] = _concentration(table, n)
 
 
 @kernel
@@ -130,7 +146,7 @@ def cross_table(first: Integers, first_top: int, second: Integers, second_top: i
     return table
 
 
-@kernel
+@subroutine
 def _entropies(table: Integers, n: int) -> tuple[float, float, float]:
     own = other = joint = 0.0
     independent = True
@@ -149,12 +165,12 @@ def _entropies(table: Integers, n: int) -> tuple[float, float, float]:
     return own, joint if joint > 0 else 0.0, conditional
 
 
-@kernel
+@subroutine
 def _bits(share: float) -> float:
     return -share * math.log2(share)
 
 
-@kernel
+@subroutine
 def _concentration(table: Integers, n: int) -> float:
     n_a = n_b = 0
     impurity = 1.0

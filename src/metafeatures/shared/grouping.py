@@ -37,6 +37,9 @@ def class_pairs(data: Dataset) -> tuple[Integers, Integers]:
 @shared
 def class_squares(data: Dataset) -> tuple[Vector, Vector]:
     """Each column's sum of squares between the classes, and within them."""
+    if data.sparse is not None:
+        between, within = np.hstack([class_squares(part) for part in data.column_blocks()])
+        return between, within
     between = class_counts(data) @ class_centroids(data) ** 2
     return between, np.sum(
         [np.einsum("ij,ij->j", d, d) for d in map(deviations, class_blocks(data))], axis=0

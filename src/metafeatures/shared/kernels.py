@@ -4,6 +4,7 @@ import functools
 import hashlib
 import logging
 import os
+import re
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -30,7 +31,7 @@ def kernel(function: F) -> F:
     """
     # numba names its cache after the function, and sees no change in the files that it calls into.
     # It also imports the module that filled the cache, and one file may run under several names.
-    identity = _sources_digest() + function.__module__
+    identity = _sources_digest(function.__code__.co_filename) + function.__module__
     function.__qualname__ += f"_{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     if not vars(numba.config)["DISABLE_JIT"]:
@@ -72,11 +73,16 @@ def _thread_count(n_jobs: int | None) -> int:
 
 
 @functools.cache
-def _sources_digest() -> str:
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    marks = b"shared.kernels import", b"numba.extending import"
-    compiled = b"".join(text for text in sources if any(mark in text for mark in marks))
-    return hashlib.sha256(compiled).hexdigest()[:8]
+def _sources_digest(source: str) -> str:
+    """A digest of the files of this package that `source` imports, directly or not."""
+    here, texts, pending = Path(__file__).parent, {}, [Path(source)]
+    while pending:
+        if (path := pending.pop()) not in texts and path.is_file():
+            texts[path] = path.read_bytes()
+            for name in re.findall(rb"from metafeatures\.shared\.?([\w.]*) import", texts[path]):
+                parts = name.decode().replace(".", "/")
+                pending += [here / f"{parts}.py"] if name else here.rglob("*.py")
+    return hashlib.sha256(b"".join(sorted(texts.values()))).hexdigest()
 
 
 class _CompilationNotice(Listener):

@@ -62,9 +62,9 @@ class Levels(NamedTuple):
 @shared
 def column_levels(data: Dataset) -> Levels:
     """The levels of the raw categorical columns: none pooled, and "missing" as a last one."""
-    labels, raw = data.table.levels, data.table.codes.T
-    if not labels:
+    if not data.is_categorical.any():
         raise Undefined("there is no categorical column")
+    labels, raw = data.table.levels, data.table.codes.T
     n_observed = np.array(list(map(len, labels)), np.int32)
     codes = np.ascontiguousarray(np.where(raw < 0, n_observed[:, None], raw), np.int32)
     sizes = codes.max(axis=1).astype(np.intp) + 1

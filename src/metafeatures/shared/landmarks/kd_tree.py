@@ -26,57 +26,59 @@ class Shortlists(NamedTuple):
     """As many of them as there is room for."""
 
 
+class _Tree(NamedTuple):
+    points: Matrix
+    rows: Integers
+    spans: Integers
+    """Where each node's rows start and end."""
+    boxes: Matrix
+    """Each node's least and greatest value on each column."""
+    keys: Vector
+    misplaced: Integers
+    """Working space for finding a median."""
+
+
 def search(
     points: Matrix, training: Integers, queries: Integers, known: Shortlists, nearest: Integers
 ) -> None:
     """Set `nearest` for the rows in `queries`, to rows in `training`, which gets reordered."""
     n_levels = int(math.log2(max(1, (len(training) - 1) / LEAF_SIZE)) + 1)
-    _search(
+    tree = _Tree(
         points,
-        training,
-        queries,
-        *known,
-        nearest,
-        np.zeros((2**n_levels, 2), np.int64),
-        np.empty((2**n_levels, 2, points.shape[1])),
-        np.empty(len(training)),
-        np.empty(len(training), np.uint32),
-        np.full(len(points), -1),
-        np.empty(n_levels + 1, np.int64),
-        np.empty(n_levels + 1),
+        rows=training,
+        spans=np.zeros((2**n_levels, 2), np.int64),
+        boxes=np.empty((2**n_levels, 2, points.shape[1])),
+        keys=np.empty(len(training)),
+        misplaced=np.empty(len(training), np.uint32),
     )
+    path = np.empty(n_levels + 1, np.int64), np.empty(n_levels + 1)
+    _search(tree, queries, known, path, np.full(len(points), -1), nearest)
 
 
 @subroutine
 def squared_distance(points: Matrix, a: int, b: int) -> float:
     total = 0.0
     for column in range(points.shape[1]):
-        gap = points[a, column] - points[b, column]
-        total += gap * gap
+        step = points[a, column] - points[b, column]
+        total += step * step
     return total
 
 
 @kernel
 def _search(
-    points: Matrix,
-    rows: Integers,
+    tree: _Tree,
     queries: Integers,
-    distances: Vector,
-    counts: Integers,
-    shortlists: Integers,
-    nearest: Integers,
-    spans: Integers,
-    boxes: Matrix,
-    keys: Vector,
-    misplaced: Integers,
+    known: Shortlists,
+    path: tuple[Integers, Vector],
     listed_for: Integers,
-    stack: Integers,
-    floors: Vector,
+    nearest: Integers,
 ) -> None:
     """Search depth first, the nearer child first. Node i has children 2i and 2i + 1.
 
     A node is split when it is first entered, so few queries build little of the tree.
     """
+    points, rows, spans, boxes, _, _ = tree
+    (distances, counts, shortlists), (stack, floors) = known, path
     spans[1, 1] = len(rows)
     stack[0] = 1
     _enclose(points, rows, spans, boxes, stack[0])
@@ -102,16 +104,16 @@ def _search(
                             best, nearest[query] = distance, row
                 continue
             if spans[2 * node, 1] == 0:
-                _split(points, rows, spans, boxes, keys, misplaced, node)
+                _split(tree, node)
             left = right = 0.0
             for column in range(points.shape[1]):
                 x = points[query, column]
-                gap = x - min(max(x, boxes[2 * node, 0, column]), boxes[2 * node, 1, column])
-                left += gap * gap
-                gap = x - min(
+                step = x - min(max(x, boxes[2 * node, 0, column]), boxes[2 * node, 1, column])
+                left += step * step
+                step = x - min(
                     max(x, boxes[2 * node + 1, 0, column]), boxes[2 * node + 1, 1, column]
                 )
-                right += gap * gap
+                right += step * step
             stack[height], floors[height] = 2 * node + (left <= right), max(left, right)
             stack[height + 1], floors[height + 1] = 2 * node + (left > right), min(left, right)
             height += 2
@@ -144,16 +146,9 @@ def _most(a: float, b: float) -> float:
 
 
 @subroutine
-def _split(
-    points: Matrix,
-    rows: Integers,
-    spans: Integers,
-    boxes: Matrix,
-    keys: Vector,
-    misplaced: Integers,
-    node: int,
-) -> None:
+def _split(tree: _Tree, node: int) -> None:
     """Halve a node at the median of its widest column."""
+    points, rows, spans, boxes, keys, misplaced = tree
     widest, width = 0, 0.0
     for column in range(points.shape[1]):
         if boxes[node, 1, column] - boxes[node, 0, column] > width:

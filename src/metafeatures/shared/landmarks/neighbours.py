@@ -1,6 +1,6 @@
 """Each row's nearest neighbour outside its fold."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,16 @@ MAX_TREE_COLUMNS = 4
 SHORTLIST_LENGTH = 16
 BLOCK_ROWS, CHUNK = 256, 64
 NEARLY = 1 - 1e-9
+
+
+class _Rows(NamedTuple):
+    """The rows in an order that keeps nearby ones together."""
+
+    points: Matrix
+    order: Integers
+    of_row: Integers
+    scale: float
+    """What turns a squared distance into the units of the lower bounds."""
 
 
 def nearest_neighbour(folds: Folds, columns: Integers | None = None) -> Predictions:
@@ -112,9 +122,11 @@ def _shortlists(points: Matrix, of_row: Integers) -> Shortlists:
     starts = np.arange(0, n_rows, BLOCK_ROWS)
     lows, highs = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
 
+    rows = _Rows(points, order, of_row, scale * scale)
+
     def compare(top: int, first: int) -> None:
         tile = left[top : top + BLOCK_ROWS] @ right[first : first + BLOCK_ROWS].T
-        _check_tile(tile, top, first, order, of_row, points, scale * scale, bounds, *found)
+        _check_tile(tile, top, first, rows, bounds, found)
 
     for top in starts.tolist():
         compare(top, top)
@@ -146,22 +158,13 @@ def _nearby_rows_together(points: Matrix) -> Integers:
 
 @kernel
 def _check_tile(
-    tile: NDArray[Any],
-    top: int,
-    first: int,
-    order: Integers,
-    of_row: Integers,
-    points: Matrix,
-    scale: float,
-    bounds: NDArray[Any],
-    distances: Vector,
-    counts: Integers,
-    shortlists: Integers,
+    tile: NDArray[Any], top: int, first: int, rows: _Rows, bounds: NDArray[Any], found: Shortlists
 ) -> None:
     """Measure each pair whose lower bound could make either row the other's nearest.
 
     `counts` and `shortlists` number the rows as the table does, and the rest by place in `order`.
     """
+    (points, order, of_row, scale), (distances, counts, shortlists) = rows, found
     for i in range(len(tile)):
         a = top + i
         for start in range(max(a + 1 - first, 0), tile.shape[1], CHUNK):

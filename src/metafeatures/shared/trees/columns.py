@@ -58,11 +58,9 @@ def split_columns(data: Dataset, only: int | None = None) -> SplitColumns:
 
 
 @subroutine
-def apart(low: float, high: float, rounded: bool) -> bool:
-    """Whether a split may fall between two values."""
-    if rounded:
-        return bool(np.float32(high) > np.float32(low) + SMALLEST_STEP)
-    return high > low
+def apart(low: float, high: float) -> bool:
+    """Whether a split may fall between two values that are read in single precision."""
+    return bool(np.float32(high) > np.float32(low) + SMALLEST_STEP)
 
 
 @kernel
@@ -76,7 +74,7 @@ def _add_ranks(
         for position in range(1, lists.shape[1]):
             high = values[column, lists[slot, position]]
             rank += high - low > noise[slot]
-            lost += (high - low > ROUNDING_NOISE * abs(high)) & (not apart(low, high, True))
+            lost += (high - low > ROUNDING_NOISE * abs(high)) & (not apart(low, high))
             lists[slot, position] += rank << ROW_BITS
             low = high
         rounded[column] &= lost <= MAX_LOST_SHARE * rank
