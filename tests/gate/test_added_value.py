@@ -6,12 +6,12 @@ import pytest
 from scipy import stats
 
 from metafeatures.errors import InputError
+from metafeatures.selection import statistics
 from metafeatures.selection.baseline import Baseline
 from metafeatures.selection.blocks import normal_scores, to_block
 from metafeatures.selection.insight import held_out_r2
 from metafeatures.selection.targets import Targets
 from metafeatures.validation import added_value
-from metafeatures.validation.selection import statistics
 
 N = 400
 

@@ -1,5 +1,6 @@
 """The checks that need the reference's real tables: the budgets, and that it is no hash or copy."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -128,15 +129,8 @@ def not_a_hash(run: CorpusRun) -> str:
     """Fresh views keep the columns, so they would miss a hash of, say, how many there are."""
     if run.candidate.key in run.ledger.accepted:
         return "It is accepted already, and is compared with its own values."
-    small = [
-        table
-        for table, [(track, row), *_] in run.tables.items()
-        if not run.is_sealed[track][row]
-        and run.reference.manifest[track][table.name].n_rows <= NEIGHBOUR_ROWS
-    ]
     pairs: list[tuple[dict[str, float], dict[str, float]]] = []
-    for index in run.bar(np.random.default_rng(0).permutation(len(small)), "Comparing"):
-        table = small[index]
+    for table in run.bar(_small_tables(run), "Comparing"):
         run.reference.table(table.track, table.name)  # A failure to cut it is not the candidate's.
         outputs, _ = run.outputs(table)
         if np.isfinite(list(outputs.values())).any():
@@ -163,6 +157,24 @@ def not_a_hash(run: CorpusRun) -> str:
             seen, f"Like tables must get like values: at least {LEAST_STABILITY}.", fatal=True
         )
     return seen
+
+
+def _small_tables(run: CorpusRun) -> list[TableRequest]:
+    """The small open tables, one of each width first, so that no few widths decide the check."""
+    tables = list(run.tables.items())
+    widths = {
+        track: meta.values.reindex(columns=["nr_attr"])["nr_attr"].fillna(0).to_numpy()
+        for track, meta in run.tracks.items()
+    }
+    turns, n_seen = {}, Counter[float]()
+    for index in np.random.default_rng(0).permutation(len(tables)):
+        table, [(track, row), *_] = tables[index]
+        is_small = run.reference.manifest[track][table.name].n_rows <= NEIGHBOUR_ROWS
+        if is_small and not run.is_sealed[track][row]:
+            width = widths[track][row]
+            n_seen[width] += 1
+            turns[table] = n_seen[width]
+    return sorted(turns, key=turns.__getitem__)
 
 
 def not_a_copy(run: CorpusRun) -> str:
