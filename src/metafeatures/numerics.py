@@ -11,7 +11,7 @@ SQUASH_LIMIT = 4.0
 
 def squash(scores: Matrix) -> Matrix:
     """Leaves ordinary standard scores nearly as they are, and keeps all within `SQUASH_LIMIT`."""
-    return np.asarray(scores / np.hypot(1, scores / SQUASH_LIMIT))
+    return np.asarray(scores / np.sqrt(1 + np.square(scores / SQUASH_LIMIT)))
 
 
 def midranks(X: Matrix) -> Matrix:

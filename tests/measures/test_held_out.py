@@ -55,13 +55,16 @@ def test_kernel_ridge_is_exact_when_every_row_is_a_landmark(rng):
 
 def test_neighbours_by_hand():
     X, Y = np.array([[0.0], [1], [50], [51]]), np.array([[1.0], [2], [4], [8]])
-    assert Neighbours(2)(X, Y).ravel().tolist() == [3, 2.5, 5, 3]
+    assert Neighbours(2)(midranks(X), Y).ravel().tolist() == [3, 2.5, 5, 3]
 
 
 def test_one_tree_splits_as_scikit_learns_does(rng):
     X = rng.integers(6, size=(600, 4)).astype(float)
     y = (X[:, 0] > 2) * X[:, 1] + X[:, 2] / 2 + rng.normal(size=600)
-    predicted, test = BoostedTrees(3, 1, 1.0)(X, y[:, None])[:, 0], np.arange(600) % 3 == 0
+    predicted, test = (
+        BoostedTrees(3, 1, 1.0)(midranks(X), y[:, None])[:, 0],
+        np.arange(600) % 3 == 0,
+    )
     tree = DecisionTreeRegressor(max_depth=3, min_samples_leaf=3).fit(X[~test], y[~test])
     sizes = tree.tree_.n_node_samples[tree.apply(X[test])]
     np.testing.assert_allclose(predicted[test], tree.predict(X[test]) * sizes / (sizes + 1))
@@ -95,8 +98,10 @@ def test_errors_are_free_of_layout_and_units(model, task, rng):
 
 
 def test_the_sample_is_bounded(rng):
-    X, Y = standard_sample(Dataset(rng.normal(size=(4000, 120)), rng.choice([*"abcdefghi"], 4000)))
-    assert (X.shape, Y.shape) == ((3000, 100), (3000, 6))
+    X, Y = standard_sample(
+        Dataset(rng.normal(size=(11_000, 120)), rng.choice([*"abcdefghi"], 11_000))
+    )
+    assert (X.shape, Y.shape) == ((2500, 100), (2500, 6))
 
 
 @pytest.mark.parametrize(

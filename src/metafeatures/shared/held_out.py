@@ -8,10 +8,10 @@ import numpy as np
 from metafeatures.arrays import Integers, Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
-from metafeatures.numerics import column_aucs
+from metafeatures.numerics import column_aucs, midranks
 from metafeatures.shared.memo import shared
 
-MIN_ROWS, MAX_ROWS = 20, 3000
+MIN_ROWS, MAX_ROWS = 20, 2500
 MAX_COLUMNS, MAX_LEVELS, MAX_CLASSES = 100, 15, 6
 N_FOLDS = 3
 ERROR_FLOOR = 0.02
@@ -27,9 +27,13 @@ class StandardSample(NamedTuple):
 
 
 @shared
-def standard_sample(data: Dataset, n_rows: int = MAX_ROWS) -> StandardSample:
-    """At most `n_rows` rows and 100 columns of the table, free of its units and origins."""
-    sample = data.sample_of(n_rows, MAX_COLUMNS)
+def standard_sample(data: Dataset, n_rows: int | None = None) -> StandardSample:
+    """At most `n_rows` rows and 100 columns of the table, free of its units and origins.
+
+    By default it has 25 times the square root of the table's rows, and at most 2,500.
+    """
+    usual = min(MAX_ROWS, round(25 * data.n_rows**0.5))
+    sample = data.sample_of(usual if n_rows is None else n_rows, MAX_COLUMNS)
     if sample.n_rows < MIN_ROWS:
         raise Undefined(f"held-out errors need {MIN_ROWS} different rows")
     if np.ptp(sample.target) == 0:
@@ -56,14 +60,17 @@ def held_out_predictions(
     model: Any,
     *,
     columns: Callable[[Matrix], Matrix] | None = None,
-    n_rows: int = MAX_ROWS,
+    n_rows: int | None = None,
 ) -> Matrix:
     """For each row of `standard_sample`, the model's prediction of `Y` made without that row.
 
     The arguments are those of `held_out_error`.
     """
     X, Y = standard_sample(data, n_rows)
-    X = X if columns is None else columns(X)
+    if getattr(model, "takes_ranks", False):
+        X = _ranks(data, n_rows) if columns is None else midranks(columns(X))
+    elif columns is not None:
+        X = columns(X)
     return _cross_validated(model, X, Y, data.seed) if hasattr(model, "fit") else model(X, Y)
 
 
@@ -72,7 +79,7 @@ def held_out_error(
     model: Any,
     *,
     columns: Callable[[Matrix], Matrix] | None = None,
-    n_rows: int = MAX_ROWS,
+    n_rows: int | None = None,
 ) -> float:
     """A model's error on held-out rows of a sample: 0 is perfect, and 1 is no better than guessing.
 
@@ -87,7 +94,7 @@ def held_out_error(
     columns
         A function that changes the matrix of standardised columns before the model sees it.
     n_rows
-        The most rows to use.
+        The most rows to use, in place of `standard_sample`'s default.
 
     >>> from sklearn.linear_model import LinearRegression
     >>> line = Dataset([[x] for x in range(30)], [x / 2 for x in range(30)])
@@ -114,6 +121,11 @@ def error_ratio(error: float, other: float) -> float:
 def row_folds(n_rows: int) -> Integers:
     """Each row's fold. The canonical order has already mixed the rows."""
     return np.arange(n_rows) % N_FOLDS
+
+
+@shared
+def _ranks(data: Dataset, n_rows: int | None) -> Matrix:
+    return midranks(standard_sample(data, n_rows).X)
 
 
 def _cross_validated(estimator: Any, X: Matrix, Y: Matrix, seed: int) -> Matrix:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from metafeatures.arrays import Matrix
-from metafeatures.numerics import midranks
 
 _ROWS_PER_BLOCK = 128
 _STEPS = 32
@@ -16,10 +15,11 @@ class Neighbours:
     """The mean target of the `k` nearest other rows. Of equally near rows, the first count."""
 
     k: int = 10
+    takes_ranks = True
 
     def __call__(self, X: Matrix, Y: Matrix) -> Matrix:
         # Small whole numbers give exact distances, and so the same ties in any units.
-        points = np.round(_STEPS * (midranks(X) / len(X) - 0.5)).astype(np.float32)
+        points = np.round(_STEPS * (X / len(X) - 0.5)).astype(np.float32)
         n_rows, k = len(X), min(self.k, len(X) - 1)
         width = 1 << n_rows.bit_length()
         offsets = np.square(points).sum(axis=1).astype(np.int32) * width + np.arange(

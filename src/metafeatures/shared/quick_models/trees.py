@@ -1,13 +1,13 @@
 """Boosted trees and forests, on columns cut into a few bins by their ranks."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from metafeatures.arrays import Integers, Matrix, Vector
-from metafeatures.numerics import midranks
 from metafeatures.shared.held_out import N_FOLDS, row_folds
 from metafeatures.shared.kernels import kernel, subroutine
 
@@ -30,6 +30,7 @@ class BoostedTrees:
     depth: int = 4
     rounds: int = 16
     rate: float = 0.35
+    takes_ranks = True
 
     def __call__(self, X: Matrix, Y: Matrix) -> Matrix:
         (bins, training), best, least = _binned(X), Y, np.inf
@@ -54,6 +55,7 @@ class Forest:
 
     n_trees: int = 8
     depth: int = 8
+    takes_ranks = True
 
     def __call__(self, X: Matrix, Y: Matrix) -> Matrix:
         (bins, training), sums = _binned(X), np.zeros((N_FOLDS, *Y.shape))
@@ -66,11 +68,12 @@ class Forest:
 
 def _binned(X: Matrix) -> tuple[NDArray[np.uint8], list[Positions]]:
     """Each column's bins as a row, and each fold's training rows."""
-    bins = np.ascontiguousarray(midranks(X).T * (N_BINS / len(X)), np.uint8)
+    bins = np.ascontiguousarray(X.T * (N_BINS / len(X)), np.uint8)
     folds = row_folds(len(X))
     return bins, [np.flatnonzero(folds != fold).astype(np.uint32) for fold in range(N_FOLDS)]
 
 
+@lru_cache(maxsize=16)
 def _drawn_columns(n_columns: int, n_tried: int, n_trees: int, depth: int) -> Integers:
     """The columns that each level of each tree may split on."""
     lots = np.random.RandomState(0).random_sample((n_trees, depth, n_columns))
