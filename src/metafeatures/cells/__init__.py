@@ -2,6 +2,6 @@
 
 from metafeatures.cells.inference import infer
 from metafeatures.cells.labels import read_labels
-from metafeatures.cells.spelling import Cells, Spelling, clean
+from metafeatures.cells.spelling import Cells, Spelling, clean, cleaned
 
-__all__ = ["Cells", "Spelling", "clean", "infer", "read_labels"]
+__all__ = ["Cells", "Spelling", "clean", "cleaned", "infer", "read_labels"]

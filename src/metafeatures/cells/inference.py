@@ -30,13 +30,7 @@ def infer(cells: Cells, given: Spelling, notes: list[str]) -> tuple[Spelling, li
     `given` holds what is known beforehand. Each decision that a user may want to know of is added
     to `notes`. A column that could be read in two ways is refused.
     """
-    counts: Counts = {}
-    is_missing = given._replace(kind="number").is_missing
-    for text, count in zip(cells.texts, cells.counts, strict=True):
-        if not is_missing(text):
-            counts[text] = counts.get(text, 0) + count
-
-    if found := _values(cells, counts, given, notes):
+    if found := _values(cells, given, notes):
         spelling, by_text = found
         values = list(map(by_text.get, cells.texts))
         if spelling.kind == "number" and given.missing:
@@ -51,7 +45,14 @@ def infer(cells: Cells, given: Spelling, notes: list[str]) -> tuple[Spelling, li
     return spelling, values
 
 
-def _values(cells: Cells, counts: Counts, given: Spelling, notes: list[str]) -> Reading | None:
+def _values(cells: Cells, given: Spelling, notes: list[str]) -> Reading | None:
+    if len(cells.texts) > FEW_LABELS and not any(map(MAY_BE_VALUE.match, cells.texts)):
+        return None
+    counts: Counts = {}
+    missing = given._replace(kind="number").missing_among(cells.texts)
+    for text, count in zip(cells.texts, cells.counts, strict=True):
+        if text not in missing:
+            counts[text] = counts.get(text, 0) + count
     if not counts:
         is_empty = all(map(given.is_missing, cells.texts))
         return (given._replace(kind="number"), {}) if is_empty else None

@@ -31,7 +31,8 @@ def spelling_of_text(cells: Cells, given: Spelling, notes: list[str]) -> Spellin
 
 def read_labels(cells: Cells, spelling: Spelling, notes: list[str]) -> list[str | None]:
     """The label of each distinct cell. A lone misspelling of a common label is that label."""
-    labels = [None if spelling.is_missing(text) else text for text in cells.texts]
+    missing = spelling.missing_among(cells.texts)
+    labels = [None if text in missing else text for text in cells.texts]
     if len(labels) > 2 * FEW_LABELS:
         return labels
     groups: defaultdict[str, Counter[str]] = defaultdict(Counter)

@@ -37,6 +37,11 @@ def clean(cell: str) -> str:
     return unicodedata.normalize("NFC", cell.replace("\ufeff", "").replace("\u200b", "").strip())
 
 
+def cleaned(cells: list[str]) -> list[str]:
+    """Each cell cleaned."""
+    return list(map(str.strip if "".join(cells).isascii() else clean, cells))
+
+
 class Cells:
     """A column, held as its distinct cells. `lines` says where the rows of a file start."""
 
@@ -51,7 +56,7 @@ class Cells:
             ) from error
         self.codes: NDArray[np.intp] = codes
         self.originals: list[Any] = distinct.tolist()
-        self.texts = [clean(str(cell)) for cell in self.originals]
+        self.texts = cleaned(list(map(str, self.originals)))
         self.counts: list[int] = np.bincount(self.codes + 1)[1:].tolist()
 
     def spread(self, values: Sequence[Any], dtype: Any, missing: Any = None) -> NDArray[Any]:
@@ -95,6 +100,13 @@ class Spelling(NamedTuple):
         if text in MARKERS or text in self.missing:
             return True
         return self.kind != "text" and PLACEHOLDER.fullmatch(text) is not None
+
+    def missing_among(self, texts: list[str]) -> set[str]:
+        """The cells that `is_missing`, found in one sweep."""
+        found = {*(MARKERS | self.missing).intersection(texts)}
+        if self.kind != "text":
+            found.update(filter(PLACEHOLDER.fullmatch, texts))
+        return found - self.not_missing
 
     def parse(self, text: str) -> Any:
         """The value that a cell spells, or None if it does not fit."""

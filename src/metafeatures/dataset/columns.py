@@ -40,6 +40,7 @@ class Categories(NamedTuple):
     spelling: Spelling
     notes: list[str]
     is_identifier: bool = False
+    """Whether no value recurs. The levels of such a column are not sorted."""
 
 
 class Table(NamedTuple):
@@ -179,10 +180,11 @@ def type_column(
     if spelling.kind in DTYPES:
         return Numbers(in_seconds(cells.spread(values, DTYPES[spelling.kind])), spelling, notes)
     if declared is None:
-        codes, levels = _merge(cells, values)
+        n_filled = sum(compress(cells.counts, (value is not None for value in values)))
         # A few distinct remarks in a mostly empty column identify nothing.
-        distinct = len(levels) == np.count_nonzero(codes >= 0) > max(2, len(codes) // 2)
-        return Categories(codes, levels, spelling, notes, bool(distinct))
+        if len({*values} - {None}) == n_filled > max(2, len(column) // 2):
+            return Categories(cells.codes, np.array(values, object), spelling, [], True)
+        return Categories(*_merge(cells, values), spelling, notes)
     if spelling.kind == "boolean":
         return Numbers(cells.spread(values, float), Spelling("number"), notes)
     return Numbers(read_numbers(column, Spelling("number")), Spelling("number"), [])

@@ -6,12 +6,9 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Callable
-from functools import partial
 from io import BytesIO, TextIOWrapper
 from pathlib import Path, PurePath
 from typing import Any
-
-import chardet
 
 from metafeatures.errors import InputError
 from metafeatures.files.names import is_table_file
@@ -21,7 +18,6 @@ CHUNK_BYTES = 2**22
 OPENERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 # A table has too little prose to tell more code pages apart: given all, "Größe" passes for Big5.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_detect = partial(chardet.detect, include_encodings=ENCODINGS)
 
 
 def check_size(n_bytes: int) -> None:
@@ -69,7 +65,13 @@ def _unzip(path: Path) -> tuple[bytes, str]:
 
 def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8 with line feeds, and the encoding that it had or appears to have had."""
-    found = encoding or _detect(content, max_bytes=len(content) + 1)["encoding"] or "utf-8"
+    from chardet import detect
+
+    found = (
+        encoding
+        or detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
+        or "utf-8"
+    )
     try:
         text = TextIOWrapper(BytesIO(content), found, "strict" if encoding else "replace").read()
     except UnicodeError as error:
@@ -78,6 +80,6 @@ def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
         raise InputError(
             "It is not text: it holds NUL characters. Set --encoding or --file-format."
         )
-    return (text.removeprefix("\ufeff").rstrip("\n") + "\n").encode(), found.lower().replace(
-        "ascii", "utf-8"
-    )
+    text = text.removeprefix("\ufeff")
+    data = (text if text.endswith("\n") else text + "\n").encode()
+    return data, "utf-8" if found == "ascii" else found.lower()

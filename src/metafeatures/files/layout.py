@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metafeatures.cells import Spelling
+from metafeatures.cells import Spelling, cleaned
 from metafeatures.errors import InputError
 from metafeatures.files.header import Head, is_value
-from metafeatures.files.records import Record, cleaned, records, split
+from metafeatures.files.records import Record, records, split
 
 FOOTER_RECORDS = 30
 REMARK = re.compile(r"[*\u2020\u2021\u00a9#]+ ?[^\W\d]+ |\(\w\) |[^\W\d][\w ]+:( |$)|(\S+ ){4}")
@@ -42,6 +42,8 @@ def presume_rows(data: bytes, separator: str, head: Head, skip: Sequence[int]) -
     """
     first = head.rows[0].line
     text = data.split(b"\n", first - 1)[-1]
+    if text.endswith(b"\n\n"):
+        text = text.rstrip(b"\n") + b"\n"
     codes = np.frombuffer(text, np.uint8)
     n_lines = int(np.count_nonzero(codes == ord("\n")))
     if max(skip, default=0) >= first or separator == " ":

@@ -8,7 +8,7 @@ from io import BytesIO, TextIOWrapper
 from itertools import islice
 from typing import NamedTuple
 
-from metafeatures.cells import clean
+from metafeatures.cells import cleaned
 from metafeatures.cells.numerals import is_number
 from metafeatures.errors import InputError
 
@@ -57,10 +57,6 @@ def records(data: bytes, separator: str, skip: Container[int] = ()) -> Iterator[
     for line, fields, last_line in split(data, separator):
         if line not in skip and any(cells := cleaned(fields)):
             yield Record(line, cells, last_line)
-
-
-def cleaned(fields: list[str]) -> list[str]:
-    return list(map(str.strip if "".join(fields).isascii() else clean, fields))
 
 
 def usual_width(sample: Iterable[Record]) -> tuple[int, int]:
