@@ -77,6 +77,13 @@ def test_columns_match_by_name_and_unused_ones_may_be_absent():
         schema.read(pd.DataFrame([[1, "u"]]))
 
 
+def test_numbers_as_names_are_never_confused_with_positions():
+    frame = pd.DataFrame([[10.0, 11, 12]])
+    assert Schema(frame[[2, 0]]).read(frame).iloc[0].tolist() == [12, 10]
+    with pytest.raises(InputError, match="numbered out of order"):
+        Schema(frame[[2, 0, 1]]).read(frame)
+
+
 def test_a_table_without_names_matches_by_position():
     typer = ColumnTyper().fit(sparse.csr_array([[1.0, 0], [0, 2]]))
     for new in (pd.DataFrame({"b": [3], "a": [0]}), [[3, 0]], sparse.coo_matrix([[3, 0]])):

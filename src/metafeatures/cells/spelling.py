@@ -55,7 +55,8 @@ class Cells:
                 "Spread them over columns of their own, or drop it."
             ) from error
         self.codes: NDArray[np.intp] = codes
-        self.originals: list[Any] = distinct.tolist()
+        is_temporal = distinct.dtype.kind in "mM"  # NumPy would list those as whole numbers.
+        self.originals: list[Any] = (pd.Index(distinct) if is_temporal else distinct).tolist()
         self.texts = cleaned(list(map(str, self.originals)))
         self.counts: list[int] = np.bincount(self.codes + 1)[1:].tolist()
 

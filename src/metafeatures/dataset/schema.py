@@ -100,8 +100,15 @@ class Schema:
 def find_columns(frame: pd.DataFrame, training: list[str], needed: list[str]) -> list[int]:
     """Where the needed training columns are: by name, or by position if a table has no names."""
     names = _names(frame)
-    absent = set(needed).difference(names)
-    if _are_positions(names) or (absent and _are_positions(training)):
+    present = set(names)
+    absent = [name for name in needed if name not in present]
+    if _are_positions(names) and names != training and present == set(training):
+        raise InputError(
+            "The training table's columns are numbered out of order, so it is unclear which of "
+            "the new columns is which. Give them in that table's order, under its numbers."
+        )
+    is_unnamed = _are_positions(names), _are_positions(training)
+    if all(is_unnamed) or (absent and any(is_unnamed)):
         if len(names) != len(training):
             raise InputError(  # In scikit-learn's words, which its checks look for.
                 f"X has {len(names)} features, but ColumnTyper is expecting {len(training)} "
@@ -111,7 +118,7 @@ def find_columns(frame: pd.DataFrame, training: list[str], needed: list[str]) ->
     elif absent:
         raise InputError(
             "The new rows lack a column of the training table. "
-            f"{unknown_name('column', min(absent, key=needed.index), names)}"
+            f"{unknown_name('column', absent[0], names)}"
         )
     _refuse_repeats(names, needed)
     position_of = {name: position for position, name in enumerate(names)}

@@ -10,10 +10,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from metafeatures.dataset.columns import ColumnType
-from metafeatures.dataset.schema import Schema, level_labels
+from metafeatures.dataset.schema import Schema
 from metafeatures.learners.estimator import as_table, record_columns
-
-__all__ = ["ColumnTyper", "level_labels"]
 
 
 class ColumnTyper(TransformerMixin, BaseEstimator):  # type: ignore[misc]

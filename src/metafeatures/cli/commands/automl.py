@@ -20,9 +20,9 @@ import metafeatures as mf
 from metafeatures.batch.sources import Source
 from metafeatures.batch.writers import account
 from metafeatures.cli.options import add_table_arguments, source_template
+from metafeatures.dataset.schema import level_labels
 from metafeatures.errors import InputError, unknown_name
 from metafeatures.files import ReadOptions, TableFile, read_table
-from metafeatures.learners.column_typer import level_labels
 from metafeatures.outputs import check_outputs, printable
 from metafeatures.outputs.tables import check_table_output, read_kept, write_table
 
