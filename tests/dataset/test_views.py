@@ -9,13 +9,13 @@ from metafeatures.arrays import sorted_quantiles
 from metafeatures.dataset import Encoding
 from metafeatures.shared import shared
 
-GAPPY = pd.DataFrame({"a": list("xyxx"), "n": [1, np.nan, 2, 9], "b": ["u", "v", None, "w"]})
-GAPPY.loc[3, "b"] = "v"
+INCOMPLETE = pd.DataFrame({"a": list("xyxx"), "n": [1, np.nan, 2, 9], "b": ["u", "v", None, "w"]})
+INCOMPLETE.loc[3, "b"] = "v"
 VIEWS = ("numeric", "numeric_observed", "categorical", "categorical_observed", "target")
 
 
 def test_whole_rows_see_medians_and_a_missing_level():
-    numeric = Dataset(GAPPY, keep_order=True).numeric
+    numeric = Dataset(INCOMPLETE, keep_order=True).numeric
     assert numeric.T.tolist() == [
         [1, 2, 2, 9],
         [1, 0, 1, 1],
@@ -25,8 +25,8 @@ def test_whole_rows_see_medians_and_a_missing_level():
     ]
 
 
-def test_column_statistics_see_gaps():
-    data = Dataset(GAPPY, keep_order=True)
+def test_column_statistics_see_missing_cells():
+    data = Dataset(INCOMPLETE, keep_order=True)
     np.testing.assert_array_equal(data.numeric_observed[:, 0], [1, np.nan, 2, 9])
     np.testing.assert_array_equal(data.numeric_observed[:, 3:].T, [[0, 1, np.nan, 1]])
     assert data.categorical_observed[:, 1].tolist() == [0, 1, -1, 1]
@@ -38,7 +38,7 @@ def test_column_statistics_see_gaps():
 )
 def test_indicator_encodings(indicators, width):
     data = Dataset(
-        GAPPY.dropna().iloc[[0, 1, 1]].assign(a=list("xyx")), encoding=Encoding(indicators)
+        INCOMPLETE.dropna().iloc[[0, 1, 1]].assign(a=list("xyx")), encoding=Encoding(indicators)
     )
     assert data.numeric.shape[1] == width
 
@@ -92,6 +92,21 @@ def test_views_do_not_depend_on_row_order(seed):
 def test_repeated_rows_are_spread_through_the_order():
     data = Dataset(np.repeat([0, 1], 500))
     assert 0.35 < data.numeric[:100].mean() < 0.65
+
+
+@pytest.mark.parametrize("n_jobs", [1, 3])
+def test_long_columns_are_binned_at_their_quantiles(n_jobs):
+    rng = np.random.default_rng(0)
+    normal = rng.normal(size=(40_001, 3))
+    X = np.hstack([normal, normal.round(1), np.exp(3 * normal), normal + 1e15, normal * 1e-310])
+    X[::7, 0] = np.nan
+    data = Dataset(X, n_jobs=n_jobs)
+    for column, codes in zip(data.numeric_observed.T, data.categorical_observed.T, strict=True):
+        known = ~np.isnan(column)
+        edges = np.sort(column)[np.arange(1, 35) * (known.sum() - 1) // 34]
+        expected = np.unique(edges.searchsorted(column[known]), return_inverse=True)[1]
+        np.testing.assert_array_equal(codes[known], expected)
+        assert (codes[~known] == -1).all()
 
 
 def test_the_sample_is_stratified_and_keeps_every_class():

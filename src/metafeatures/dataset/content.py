@@ -23,9 +23,9 @@ class Content(NamedTuple):
     columns: Integers
     may_have_copies: bool
 
-    def in_canonical_order(self) -> "Content":
-        rows, columns, has_repeats = canonical_order(self.table, self.target, self.sparse)
-        content = self.select(columns, rows)
+    def in_canonical_order(self, n_jobs: int | None) -> "Content":
+        rows, columns, has_repeats = canonical_order(self.table, self.target, self.sparse, n_jobs)
+        content = self.select(columns, rows, n_jobs)
         return content._replace(may_have_copies=self.may_have_copies and has_repeats)
 
     def take(self, rows: Integers) -> "Content":
@@ -34,13 +34,15 @@ class Content(NamedTuple):
         table, target = self.table.take(rows), self.target.take(rows)
         return self._replace(table=table, sparse=sparse, target=target, rows=self.rows[rows])
 
-    def select(self, columns: Integers, order: Integers | None = None) -> "Content":
+    def select(
+        self, columns: Integers, order: Integers | None = None, n_jobs: int | None = 1
+    ) -> "Content":
         """These columns, with the rows in any new `order`."""
         content = self._replace(columns=self.columns[columns])
         if order is not None:
             content = content._replace(target=self.target.take(order), rows=self.rows[order])
         if self.sparse is None:
-            return content._replace(table=select_columns(self.table, columns, order))
+            return content._replace(table=select_columns(self.table, columns, order, n_jobs))
         names, no = tuple(self.table.names[j] for j in columns), np.zeros(len(columns), bool)
         table = self.table._replace(names=names, is_categorical=no, is_date=no)
         return content._replace(table=table, sparse=select_cells(self.sparse, order, columns))
@@ -48,7 +50,9 @@ class Content(NamedTuple):
     def dense_table(self) -> Table:
         if self.sparse is None:
             return self.table
-        check_shape(*self.sparse.shape, "Made dense, as one of the measures needs it, the table")
+        check_shape(
+            *self.sparse.shape, subject="Made dense, as one of the measures needs it, the table"
+        )
         return self.table._replace(numbers=self.sparse.toarray(order="F"))
 
     def copy_groups(self) -> Integers:

@@ -107,7 +107,7 @@ class Dataset:
             )
         content = Content(table, sparse, target, rows, np.arange(len(table.names)), not keep_order)
         settings = _Settings(int(seed), max_rows, n_jobs, encoding or Encoding(), keep_order)
-        self._adopt(content if keep_order else content.in_canonical_order(), settings, notes)
+        self._adopt(content if keep_order else content.in_canonical_order(n_jobs), settings, notes)
 
     def _adopt(self, content: Content, settings: _Settings, notes: list[str]) -> None:
         table, sparse, target, rows, columns, _ = self._content = read_only(content)
@@ -220,7 +220,11 @@ class Dataset:
     @cached_property
     def categorical_observed(self) -> Integers:
         """`categorical` for statistics of single columns: missing cells are -1, and not a level."""
-        return _usable(categorical_view(self.pooled, self.encoding, as_pymfe=self.keep_order))
+        return _usable(
+            categorical_view(
+                self.pooled, self.encoding, as_pymfe=self.keep_order, n_jobs=self.n_jobs
+            )
+        )
 
     @cached_property
     def has_missing(self) -> bool:
@@ -338,7 +342,7 @@ class Dataset:
             return None
         # Ordered afresh, so that copying a table's rows changes none of these measures.
         content = self._content.take(rows)._replace(may_have_copies=False)
-        return _from_parts(content.in_canonical_order(), self._settings, [])
+        return _from_parts(content.in_canonical_order(self.n_jobs), self._settings, [])
 
     def _draw(self, n_rows: int, n_columns: int) -> "Dataset":
         if n_columns < self.n_columns:

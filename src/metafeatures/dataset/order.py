@@ -13,6 +13,7 @@ import numpy as np
 from metafeatures.arrays import Integers, Mask, Matrix, Vector
 from metafeatures.dataset.columns import Table
 from metafeatures.dataset.target import Target
+from metafeatures.threads import column_slices, map_in_threads
 
 TOLERANCE = 1e-6
 """Signatures that are closer than this differ only by rounding."""
@@ -48,12 +49,12 @@ class _Marks(NamedTuple):
         return np.asarray(sums / np.sqrt(len(weights)))
 
 
-def canonical_order(table: Table, target: Target, sparse: Any = None) -> Order:
+def canonical_order(table: Table, target: Target, sparse: Any, n_jobs: int | None) -> Order:
     """The same rows and columns come first, whatever their order, names, units and origins.
 
     `sparse` holds the cells, if the table does not.
     """
-    marks = _mark(table, target) if sparse is None else _mark_sparse(sparse, target)
+    marks = _mark(table, target, n_jobs) if sparse is None else _mark_sparse(sparse, target)
     ranked = _rank_columns(marks, table)
     scores = _row_scores(marks, ranked)
     rows = scores.argsort()
@@ -75,10 +76,14 @@ def canonical_order(table: Table, target: Target, sparse: Any = None) -> Order:
     return Order(rows[shuffle], positions[ranked], has_repeats)
 
 
-def _mark(table: Table, target: Target) -> _Marks:
+def _mark(table: Table, target: Target, n_jobs: int | None) -> _Marks:
     n_rows, n_numeric = table.numbers.shape
     marks, units = np.empty((len(table.names) + 1, n_rows)), np.zeros((2, len(table.names)))
-    units[:, :n_numeric] = _scale(table.numbers.T, marks[:n_numeric])
+
+    def scale(block: slice) -> None:
+        units[:, block] = _scale(table.numbers.T[block], marks[block])
+
+    map_in_threads(scale, column_slices(n_rows, n_numeric), n_jobs)
     coded = list(table.codes.T)
     if target.task == "classification":
         coded.append(target.values)

@@ -13,8 +13,11 @@ from metafeatures.arrays import Integers, Matrix, Vector, sorted_quantiles
 from metafeatures.dataset.columns import Table, compact
 from metafeatures.errors import InputError, unknown_name
 from metafeatures.limits import MAX_LEVELS, check_shape
+from metafeatures.threads import column_slices, map_in_threads
 
 Indicators: TypeAlias = Literal["first-full", "drop-first", "full"]
+
+GRID_SIZE = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,9 @@ class Encoding:
             raise unknown_name("encoding", self.indicators, get_args(Indicators))
 
 
-def select_columns(table: Table, positions: Integers, rows: Integers | None = None) -> Table:
+def select_columns(
+    table: Table, positions: Integers, rows: Integers | None = None, n_jobs: int | None = 1
+) -> Table:
     """The table of these columns, and with any `rows` in a new order, copied once."""
     is_categorical = table.is_categorical[positions]
     places = np.argsort(table.is_categorical, kind="stable").argsort()[positions]
@@ -47,8 +52,12 @@ def select_columns(table: Table, positions: Integers, rows: Integers | None = No
         if rows is None:
             return columns.T[chosen].T
         gathered = np.empty((len(chosen), len(rows)), columns.dtype)
-        for j, column in zip(chosen.tolist(), gathered, strict=True):
-            columns[:, j].take(rows, out=column, mode="clip")
+
+        def fill(block: slice) -> None:
+            for j, column in zip(chosen[block].tolist(), gathered[block], strict=True):
+                columns[:, j].take(rows, out=column, mode="clip")
+
+        map_in_threads(fill, column_slices(len(rows), len(chosen)), n_jobs)
         return gathered.T
 
     return table._replace(
@@ -126,25 +135,37 @@ def numeric_view(table: Table, encoding: Encoding, *, fill: bool, as_pymfe: bool
     return np.asfortranarray(encoding.rescale(view), dtype=np.float64)
 
 
-def categorical_view(table: Table, encoding: Encoding, *, as_pymfe: bool) -> Integers:
+def categorical_view(
+    table: Table, encoding: Encoding, *, as_pymfe: bool, n_jobs: int | None
+) -> Integers:
     """Categorical columns, then numeric ones in equal-frequency bins. A missing cell is -1."""
     if not encoding.bin_numbers:
         return table.codes
     n_rows, n_numeric = table.numbers.shape
+    columns = np.empty((len(table.levels) + n_numeric, n_rows), np.int32)
+    columns[: len(table.levels)] = table.codes.T
+    binned = columns[len(table.levels) :]
+    map_in_threads(
+        lambda block: _bin_columns(table.numbers[:, block], binned[block], as_pymfe),
+        column_slices(n_rows, n_numeric),
+        n_jobs,
+    )
+    return columns.T
+
+
+def _bin_columns(numbers: Matrix, out: Integers, as_pymfe: bool) -> None:
+    n_rows = len(numbers)
     n_bins = int(n_rows ** (1 / 3))
-    ordered = np.sort(table.numbers, axis=0)
+    ordered = np.sort(numbers, axis=0)
     counts = n_rows - np.isnan(ordered).sum(axis=0)
     if as_pymfe:
         edges = sorted_quantiles(ordered, counts, np.linspace(0, 1, n_bins + 1)[1:])
     else:  # The cells just below those quantiles, since interpolation rounds by the units.
         places = np.arange(1, n_bins + 1)[:, None] * np.maximum(counts - 1, 0) // n_bins
         edges = np.take_along_axis(ordered, places, axis=0)
-    columns = np.empty((len(table.levels) + n_numeric, n_rows), np.int32)
-    columns[: len(table.levels)] = table.codes.T
-    for j, codes in enumerate(columns[len(table.levels) :]):
+    for j, codes in enumerate(out):
         known = ordered[: counts[j], j]
-        codes[:] = _bin(table.numbers[:, j], known, edges[:, j], 0 if as_pymfe else _slack(known))
-    return columns.T
+        codes[:] = _bin(numbers[:, j], known, edges[:, j], 0 if as_pymfe else _slack(known))
 
 
 def without_rounding(column: Vector) -> Vector:
@@ -166,10 +187,29 @@ def _bin(column: Vector, ordered: Vector, edges: Vector, slack: float) -> Intege
         # The maximum fills every quantile, and one bin would hide all the other values.
         values = np.unique(ordered)
         edges = values if len(values) <= n_bins else values[-2:]
-    codes = np.searchsorted(edges + slack, column)
+    codes = _count_below(edges + slack, column)
     if len(ordered) < len(column):
         codes[np.isnan(column)] = -1
     return compact(codes, n_bins)[0]
+
+
+def _count_below(edges: Vector, column: Vector) -> Integers:
+    """`searchsorted`. In a long column, a grid settles all the cells that are far from an edge."""
+    low, high = edges[0], edges[max(len(edges) - 2, 0)]
+    if len(column) < GRID_SIZE or not 1e-300 < float(high) - float(low) < 1e300:
+        return edges.searchsorted(column)
+
+    def on_grid(values: Vector) -> Integers:
+        places = np.fmin(np.fmax(values, 2 * low - high), 2 * high - low) - (2 * low - high)
+        return (places * (GRID_SIZE / 4 / (high - low))).astype(np.intp)
+
+    marked, places = on_grid(edges), on_grid(column)
+    below = marked.searchsorted(np.arange(GRID_SIZE)).astype(np.int32)
+    below[marked] = -1
+    codes = below[places]
+    near = np.flatnonzero(codes < 0)
+    codes[near] = edges.searchsorted(column[near])
+    return codes
 
 
 def _fill_medians(numbers: Matrix) -> Matrix:
