@@ -38,8 +38,8 @@ def read_libsvm(data: bytes, like: TableFile | None) -> TableFile:
         indices = {_name(index): index for index in range(MAX_COLUMNS) if _name(index) in names}
         values.resize(n_rows, max(indices.values(), default=0) + 1)
     if n_rows * values.shape[1] > max(MAX_DENSE_CELLS, 4 * values.nnz):
-        matrix = values.tocsc()
-        columns = {name: SparseArray.from_spmatrix(matrix[:, [at]]) for name, at in indices.items()}
+        matrix, sparse = values.tocsc(), SparseArray.from_spmatrix  # type: ignore[attr-defined]
+        columns = {name: sparse(matrix[:, [at]]) for name, at in indices.items()}
     else:
         matrix = values.toarray()
         columns = {name: matrix[:, at] for name, at in indices.items()}
