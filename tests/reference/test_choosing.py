@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from metafeatures.validation.reference.kinship import families, near_copies, sketch
-from metafeatures.validation.reference.screening import Choice, choose_task
+from metafeatures.validation.reference.screening import Choice, choose_task, further_task
 from metafeatures.validation.reference.splits import is_audit
 
 BOTH = pytest.mark.parametrize("task", ["classification", "regression"])
@@ -83,3 +83,11 @@ def test_copies_and_relatives_are_found_and_strangers_are_not(study):
 
 def test_a_fifth_of_the_families_are_audited():
     assert np.mean([is_audit(f"family {i}") for i in range(5000)]) == pytest.approx(0.2, abs=0.02)
+
+
+def test_a_large_table_gives_several_sizes_and_a_task_of_many_classes(study):
+    table = study(n_rows=4500)
+    table["band"] = pd.qcut(table["c"] + table["a"] / 2, 8, labels=list("ABCDEFGH"))
+    first = choose_task(table, "classification")
+    assert first == Choice("outcome", [], [1000, 4500])
+    assert further_task(table, first) == Choice("band", [], [2000])

@@ -17,6 +17,7 @@ from metafeatures.arrays import Mask, Matrix, Vector
 from metafeatures.dataset import Task, read_labelled
 from metafeatures.dataset.copies import copy_groups
 from metafeatures.dataset.labelled import Labelled
+from metafeatures.dataset.schema import Schema
 from metafeatures.errors import InputError, unknown_name
 from metafeatures.learners.folds import Split, make_splits
 from metafeatures.learners.preprocessing import make_preprocessor
@@ -112,7 +113,9 @@ def cross_validated_scores(
     """
     scorer = resolve_scorer(scoring, task)
     labelled = read_labelled(X, y, cast("Task", task))
-    table, target = labelled.frame, labelled.y
+    # Typed once, since a fold alone may hold too little of a column to tell what it is.
+    typed, target = Schema(labelled.frame).read(labelled.frame), labelled.y
+    table = typed.astype(dict.fromkeys(typed.select_dtypes(object), "category"))
     splits = scoring_splits(labelled, n_splits, n_repeats, enough_tested, seed)
     scores = []
     with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
