@@ -15,11 +15,10 @@ from metafeatures.selection.blocks import to_block
 from metafeatures.selection.insight import resemblance
 
 from ..reference import Reference
-from ..trials.examination import Values
+from ..trials.examination import Values, open_values
 from ..trials.ledger import Ledger
 from ..trials.standing import standings
-from ..trials.stored import open_values, stored_values
-from ..trials.tracks import gate_tracks, sealed_tasks
+from ..trials.tracks import gate_tracks, sealed_tasks, stored_values
 from . import inside
 from .candidate import Candidate
 from .conformity import require_in_range, require_no_error
@@ -29,7 +28,7 @@ from .views import TableRequest, fresh_view, neighbour
 MEAN_SECONDS = 1.0
 SAME_RANKS = 1 - 1e-5
 N_NEIGHBOURS, FEWEST_NEIGHBOURS, NEIGHBOUR_ROWS = 120, 30, 2000
-LEAST_STABILITY, NEARLY_ALL = 0.4, 0.8
+LEAST_STABILITY, NEARLY_ALL = 0.5, 0.8
 OPEN_TO_RETRIAL = ("rejected", "pruned", "untried")
 
 

@@ -15,15 +15,13 @@ from ..finding import find_checkout, find_project
 from ..github.api import connect
 from ..github.branch import export_ledger
 from ..github.clone import Clone
-from ..github.proposals import propose_pruning
+from ..github.proposals import HARM, propose_pruning
 from ..project import Project, modules
 from ..releasing import audit_newcomers
 from ..trials.audit_split import audit_table
 from ..trials.ledger import Ledger
 from ..trials.standing import publish
 from ._options import NEWEST, add_ledger, chosen_ledger
-
-HARM = "It made predictions worse on the audit split."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,16 +63,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _propose(args: argparse.Namespace, project: Project) -> int:
-    findings: tuple[dict[str, float], str] | tuple[()] = ()
+    harmful, grounds = None, ""
     if args.harmful:
         with chosen_ledger(args, project) as ledger:
-            findings = _harmful(project, ledger)
-        if not findings[0]:
-            print("Nothing is harmful.")
-            return 0
+            harmful, grounds = _harmful(project, ledger)
     clone = Clone(project.root)
     with connect(clone) as github:
-        print(propose_pruning(project, clone, github, *findings))
+        print(propose_pruning(project, clone, github, harmful, grounds))
     return 0
 
 

@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from metafeatures.arrays import Matrix
 from metafeatures.catalogue.contributions import source_digest as source_digest
@@ -103,6 +104,14 @@ class Examination:
         ) as error:  # fmt: skip
             raise InputError(f"The examination is malformed: {error!s:.200}") from error
         return found
+
+
+def open_values(values: Values, is_sealed: Mapping[str, NDArray[np.bool_]]) -> Values:
+    """The values of the open tasks alone."""
+    return {
+        track: {name: cells[~is_sealed[track]] for name, cells in columns.items()}
+        for track, columns in values.items()
+    }
 
 
 def encode_values(values: Values) -> dict[str, dict[str, list[float | None]]]:

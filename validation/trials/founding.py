@@ -15,8 +15,7 @@ from ..checks.invariance import dependences
 from ..reference import Reference
 from .examination import Examination, source_digest
 from .ledger import Ledger, Opening, replacing_ledger
-from .stored import stored_values
-from .tracks import gate_tracks, open_judge
+from .tracks import gate_tracks, open_judge, stored_values
 
 FIRST_SUMMARIES = ("mean", "sd")
 # Fewer directions predict as well, but lose power against an effect on a single learner.

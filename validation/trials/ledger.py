@@ -102,9 +102,6 @@ class LedgerEntry:
         return self.verdict == "accepted" or self.kind == "revision"
 
 
-Entry = LedgerEntry
-
-
 class Ledger:
     """A ledger file, the state that its lines lead to, and the accepted values stored beside it."""
 

@@ -1,6 +1,6 @@
 """The judge of measures and summaries, whose reference has sealed families."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from metafeatures.metadataset import MetaDataset
@@ -8,12 +8,11 @@ from metafeatures.selection.accepted import AcceptedSet, Blocks, Evidence
 from metafeatures.selection.sealed import FIRST_STAGE, SealedTest, Split
 from metafeatures.selection.targets import Targets
 
-from .examination import Values
+from .examination import Values, open_values
 from .guidance import find_help
 from .judge import Judge, most_alike, require_fit, to_blocks
 from .ledger import Ledger, LedgerEntry
 from .report import CLOSE_RESEMBLANCE, Report
-from .stored import open_values, stored_values
 
 
 class ReferenceJudge(Judge):
@@ -27,9 +26,11 @@ class ReferenceJudge(Judge):
         ledger: Ledger,
         splits: Mapping[str, Split],
         open_tracks: Mapping[str, MetaDataset],
+        stored_on_open: Callable[[str], Values],
     ) -> None:
         super().__init__(tracks, ledger)
         self.splits, self.open_tracks = splits, open_tracks
+        self._stored_on_open = stored_on_open
         self._open_targets = {track: split.open_targets for track, split in splits.items()}
         self._open_blocks_of: dict[LedgerEntry, Blocks] = {}
         self._stored_blocks: dict[str, Blocks] = {}
@@ -87,6 +88,5 @@ class ReferenceJudge(Judge):
         }
         for key, name in names.items():
             if key not in self._stored_blocks:
-                values = stored_values(self.open_tracks, name, self.ledger.summaries)
-                self._stored_blocks[key] = to_blocks(values, self._open_targets)
+                self._stored_blocks[key] = to_blocks(self._stored_on_open(name), self._open_targets)
         return {key: self._stored_blocks[key] for key in names}

@@ -1,6 +1,6 @@
 """The reference as the gate sees it: the tasks outside the audit split, and their targets."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -15,9 +15,9 @@ from metafeatures.selection.targets import Targets
 
 from ..reference import Reference
 from ..reference.splits import is_sealed
+from .examination import Values
 from .ledger import Ledger
 from .reference_judge import ReferenceJudge
-from .stored import stored_values as stored_values
 
 FEWEST_FAMILIES = 3
 
@@ -65,6 +65,18 @@ def track_splits(tracks: Mapping[str, MetaDataset], directions: int | None) -> d
     return splits
 
 
+def stored_values(tracks: Mapping[str, MetaDataset], name: str, summaries: Sequence[str]) -> Values:
+    """A catalogue measure's stored outputs under these summaries, where it has any value."""
+    values = {}
+    for track, meta in tracks.items():
+        outputs = meta.measures[name].outputs if name in meta.measures else []
+        wanted = [each for each in outputs if each == name or each.split(".")[1] in summaries]
+        columns = {each: meta.values[each].to_numpy(float) for each in wanted}
+        if any(np.isfinite(column).any() for column in columns.values()):
+            values[track] = columns
+    return values
+
+
 def open_judge(reference: Reference, ledger: Ledger) -> ReferenceJudge:
     """The judge of measures and summaries."""
     if ledger.opening.reference != reference.version:
@@ -73,9 +85,11 @@ def open_judge(reference: Reference, ledger: Ledger) -> ReferenceJudge:
             f"{reference.version}. Replay the stream on it with `metafeatures found`."
         )
     tracks, directions = gate_tracks(reference), ledger.opening.directions
+    on_open = {name: meta.subset(~sealed_tasks(meta)) for name, meta in tracks.items()}
     return ReferenceJudge(
         track_targets(tracks, directions),
         ledger,
         track_splits(tracks, directions),
-        {name: meta.subset(~sealed_tasks(meta)) for name, meta in tracks.items()},
+        on_open,
+        lambda name: stored_values(on_open, name, ledger.summaries),
     )

@@ -19,8 +19,6 @@ from metafeatures.catalogue.registry import (
     summary_entries,
 )
 
-Entry = CatalogueEntry
-
 __all__ = [
     "COSTS",
     "CatalogueEntry",

@@ -1,7 +1,6 @@
 """The part of the catalogue that the gate accepted, from the file that the gate writes."""
 
 import json
-from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -53,33 +52,6 @@ def curated_summaries() -> tuple[str, ...]:
     return tuple(
         name for name in summary_entries() if standing("summary", name).status == "curated"
     )
-
-
-def members(
-    paths: Mapping[str, Path],
-    subject: str,
-    lines: Iterable[Mapping[str, Any]],
-    shelved: Iterable[str] = (),
-) -> list[str]:
-    """The modules, given by name, that a ledger's lines have not put out.
-
-    One that the ledger has not heard of is in, because a newcomer is merged only once it is
-    accepted. For the same reason, a pull request's rejection counts against its own text alone.
-    """
-    out = set(shelved)
-    for line in lines:
-        name = line["name"]
-        if line["subject"] != subject or name not in paths:
-            continue
-        if line["kind"] == "revision" or line.get("verdict") == "accepted":
-            out.discard(name)
-        elif not line.get("pull_request") or _is_about(line, paths[name]):
-            out.add(name)
-    return [name for name in paths if name not in out]
-
-
-def _is_about(line: Mapping[str, Any], path: Path) -> bool:
-    return bool(line["digest"] == source_digest(path.read_bytes()))
 
 
 @cache

@@ -1,1 +1,0 @@
-from metafeatures.selection.insight import held_out_r2 as held_out_r2

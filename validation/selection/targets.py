@@ -1,1 +1,0 @@
-from metafeatures.selection.targets import Targets as Targets
