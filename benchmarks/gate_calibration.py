@@ -153,8 +153,8 @@ def main():
         "the forecast:",
         as_markdown(pd.concat([useless, planted])),
         f"Of {N_CONTRIBUTORS} contributors who each submit their best of {N_VARIANTS:,} variants, "
-        "the number that pass. The `not_a_hash` check, which is left out here, stops the last kind "
-        "before its trial.",
+        "the number that pass. The `not_a_hash` check, which is left out here, stops most of "
+        "the last kind before its trial.",
         junk.to_markdown(),
         f"- No kind of useless candidate passes more than "
         f"{useless.xs('trial', axis=1, level=1).max(axis=None):.2%} of the time.\n"

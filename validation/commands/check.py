@@ -16,8 +16,9 @@ from ..finding import find_project
 from ..project import Project
 from ..trials.examination import Examination
 from ..trials.feedback import FORMATS
-from ..trials.judge import Judge, Report
+from ..trials.judge import Judge
 from ..trials.ledger import Ledger
+from ..trials.report import Report
 from ._options import NEWEST, add_ledger, chosen_ledger
 
 

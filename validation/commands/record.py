@@ -15,8 +15,9 @@ from ..finding import find_checkout, find_project
 from ..github.branch import BRANCH, fetched_tip, newest_ledger, update_ledger
 from ..github.clone import Clone
 from ..trials.examination import draw_seed
-from ..trials.judge import Judge, Report
+from ..trials.judge import Judge
 from ..trials.ledger import Ledger
+from ..trials.report import Report
 from ..trials.standing import publish
 from . import check
 from ._options import add_ledger
