@@ -154,7 +154,11 @@ def test_in_a_checkout_a_file_is_held_to_the_workflows_lint_and_types(tmp_path, 
 
     inside = tmp_path / "src/measures/general"
     inside.mkdir(parents=True)
-    shutil.copy(Path(__file__).parents[2] / "pyproject.toml", tmp_path)
+    root = Path(__file__).parents[2]
+    shutil.copy(root / "pyproject.toml", tmp_path)
+    (tmp_path / "src/metafeatures").symlink_to(root / "src/metafeatures")
+    for folder in inside, inside.parent:
+        (folder / "__init__.py").touch()
     untidy, mistyped = GOOD.replace("() / data", "()/data"), GOOD.replace("float(", "str(")
     assert failed(GOOD, inside) == failed(untidy, tmp_path) == []
     assert failed(untidy, inside) == failed(f"import math\n{GOOD}", tmp_path) == ["lint"]

@@ -3,12 +3,17 @@
 import ast
 from collections.abc import Callable, Iterator
 
+import pandas as pd
+
 from .candidate import Candidate
 from .runner import Failed
 
 MOST_DIGITS = 100
 MOST_CHARACTERS = 300
-FILE_READERS = ("fromfile", "fromregex", "genfromtxt", "load", "loadmat", "loadtxt", "memmap")
+FILE_READERS = (
+    *("fromfile", "fromregex", "genfromtxt", "load", "loadmat", "loadtxt", "memmap"),
+    *("read_bytes", "read_text", *(name for name in dir(pd) if name.startswith("read_"))),
+)
 OWN_TEXT = ("__doc__", "__file__", "definition", "headline", "reference")
 REMEDIES = {
     "order": "Treat all columns alike. To work on fewer, draw them with `data.rng()`.",
@@ -29,7 +34,7 @@ def no_fitted_numbers(candidate: Candidate) -> str:
             case ast.Constant(value=int(number) | float(number) | complex(number)):
                 digits += _significant_digits(number)
             case ast.Attribute(attr=name) | ast.alias(name=name) | ast.Name(id="__doc__" as name):
-                if name in (*FILE_READERS, *OWN_TEXT) or name.startswith("read_"):
+                if name in (*FILE_READERS, *OWN_TEXT):
                     seen = f"It uses {name}, by which it could read stored numbers."
                     raise Failed(seen, remedy, line=node.lineno)
     if digits > MOST_DIGITS:
