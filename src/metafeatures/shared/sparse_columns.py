@@ -69,9 +69,11 @@ class SparseColumns:
         """Each column's range, and the sums of powers of its deviations, in units of that."""
         low, high = self._at(np.array([0 * self.counts, self.counts - 1]))
         means = ratio(self._total(self.cells), self.counts)
-        units = np.where(high > low, high - low, np.nan)
-        scaled = (self.cells - means[self.owners]) / units[self.owners]
-        n_zeros, zero = self.counts - self.sizes, -means / units
+        n_zeros, units = self.counts - self.sizes, np.where(high > low, high - low, np.nan)
+        scaled, zero = (self.cells - means[self.owners]) / units[self.owners], -means / units
+        # At a large offset, the first mean is off by more than the deviations can bear.
+        error = ratio(self._total(scaled) + n_zeros * zero, self.counts)
+        scaled, zero = scaled - error[self.owners], zero - error
         sums = [self._total(math.prod([scaled] * p)) + n_zeros * zero**p for p in powers]
         return high - low, np.array(sums)
 
