@@ -50,9 +50,8 @@ class Content(NamedTuple):
     def dense_table(self) -> Table:
         if self.sparse is None:
             return self.table
-        check_shape(
-            *self.sparse.shape, subject="Made dense, as one of the measures needs it, the table"
-        )
+        n_rows, n_columns = self.sparse.shape
+        check_shape(n_rows, n_columns, "Made dense, as one of the measures needs it, the table")
         return self.table._replace(numbers=self.sparse.toarray(order="F"))
 
     def copy_groups(self) -> Integers:

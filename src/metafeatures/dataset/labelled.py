@@ -33,7 +33,7 @@ class Labelled(NamedTuple):
         """Each row's float, or its label: an array of objects, unless all are numbers or flags."""
         if self.target.task != "classification":
             return self.target.values
-        return pd.Series(self.target.classes).infer_objects().to_numpy()[self.target.values]
+        return np.asarray(pd.Series(self.target.classes).infer_objects()).take(self.target.values)
 
 
 def read_labelled(

@@ -52,7 +52,8 @@ def _by_pair(
     square.T[listed] = values
     square[listed] = values
     codes, levels = pd.factorize(names)
-    index = pd.MultiIndex([levels, levels], [codes[places] for places in np.nonzero(listed)])
+    pairs: Any = [codes[places] for places in np.nonzero(listed)]
+    index = pd.MultiIndex([levels.tolist()] * 2, pairs)
     return pd.Series(square[np.ix_(order, order)][listed], index)
 
 

@@ -60,8 +60,10 @@ def _words(name: str) -> str:
 
 def _targets(table: Table, target: Target, name: Hashable) -> Iterator[Leak]:
     """Columns that are the target, or a recoding of it, which a rule without noise also gives."""
-    parts = [(table.numbers, np.flatnonzero(~table.is_categorical))]
-    parts.append((table.codes, np.flatnonzero(table.is_categorical)))
+    parts: list[tuple[NDArray[Any], Integers]] = [
+        (table.numbers, np.flatnonzero(~table.is_categorical)),
+        (table.codes, np.flatnonzero(table.is_categorical)),
+    ]
     for columns, positions in parts:
         anchors, recoded = _recodings(columns, target)
         for j in recoded:

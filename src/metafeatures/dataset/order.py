@@ -5,7 +5,6 @@ then by the rows that those marks share, as in the colour refinement of a graph.
 by a weighted sum of their marks. No step hashes a number, so rounding moves neither order.
 """
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +19,7 @@ TOLERANCE = 1e-6
 ROUNDING = 1e-10
 CRUSHED = 1e-4
 MISSING_MARK = -0.7390851332
+TARGET_WEIGHT = 2.718281828459045
 MAX_ROUNDS = 64
 SHUFFLE_SEED = 2_718_281_828
 CELLS_PER_BLOCK = 1 << 16
@@ -42,7 +42,9 @@ class _Marks(NamedTuple):
     """Each column's least value and range, which settle only what nothing else can."""
 
     def of_rows(self, weights: Vector) -> Vector:
-        return np.asarray(weights @ self.columns + weights @ self.offsets + np.e * self.target)
+        return np.asarray(
+            weights @ self.columns + weights @ self.offsets + TARGET_WEIGHT * self.target
+        )
 
     def of_columns(self, weights: Vector) -> Vector:
         sums = self.columns @ weights + self.offsets * weights.sum()
@@ -94,7 +96,7 @@ def _mark(table: Table, target: Target, n_jobs: int | None) -> _Marks:
     for mark, codes in zip(level_marks, coded, strict=True):
         mark[:] = _level_shares(codes)
     if coded:
-        scores = marks[:-1].sum(axis=0) + np.e * marks[-1]
+        scores = marks[:-1].sum(axis=0) + TARGET_WEIGHT * marks[-1]
         probe = _probe(scores, 0)
         for mark, codes in zip(level_marks, coded, strict=True):
             mark[:] = _level_marks(codes, probe)
@@ -179,7 +181,7 @@ def _spread_out(marks: _Marks, numbers: Matrix, tied: Mask) -> bool:
     return found
 
 
-def _split(colours: Integers | Mask, signatures: Vector) -> Integers:
+def _split(colours: Integers | Mask, signatures: Vector | Integers) -> Integers:
     """Number from 0 the groups that agree in colour and, but for rounding, in signature."""
     order = np.lexsort((signatures, colours))
     colours, signatures = colours[order], signatures[order]
@@ -192,7 +194,7 @@ def _split(colours: Integers | Mask, signatures: Vector) -> Integers:
 
 def _probe(scores: Vector, round_number: int) -> Vector:
     """A weight for each row: erratic enough to tell rows apart, yet smooth under rounding."""
-    return np.sin((3 + np.sqrt(round_number)) * scores + 1)
+    return np.asarray(np.sin((3 + np.sqrt(round_number)) * scores + 1))
 
 
 def _weights(size: int) -> Vector:
@@ -202,7 +204,7 @@ def _weights(size: int) -> Vector:
 
 def _row_scores(marks: _Marks, ranked: Integers) -> Vector:
     """Added column by column, as a matrix product rounds a row by where it stands."""
-    scores, weights = np.e * marks.target, _weights(len(ranked))
+    scores, weights = TARGET_WEIGHT * marks.target, _weights(len(ranked))
     if not isinstance(marks.columns, np.ndarray):
         return np.asarray(scores + weights @ marks.columns[ranked])
     step = max(1, CELLS_PER_BLOCK // len(scores))
@@ -220,11 +222,11 @@ def _any_alike(marks: _Marks, first: Integers, second: Integers) -> bool:
 
 def _columns(
     table: Table, sparse: Any, ranked: Integers, pairs: tuple[Integers, Integers]
-) -> Iterator[Any]:
+) -> list[Any]:
     """The columns in order; of a sparse table, only those in which a pair of rows differs."""
     if sparse is None:
         cells = [*table.numbers.T, *table.codes.T]
-        return (cells[j] for j in ranked)
+        return [cells[j] for j in ranked]
     by_row = sparse.tocsr()
     differing = (by_row[pairs[0]] != by_row[pairs[1]]).indices
-    return iter(sparse[:, ranked[np.isin(ranked, differing)]].toarray().T)
+    return list(sparse[:, ranked[np.isin(ranked, differing)]].toarray().T)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -45,7 +46,7 @@ def read_sparse(X: Any, y: Any, task: Task | None) -> tuple[Labelled, csc_array]
     matrix = csc_array(X, dtype=np.float64, copy=True)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
-    if matrix.nnz > MAX_DENSITY * np.prod(X.shape) or not np.isfinite(matrix.data).all():
+    if matrix.nnz > MAX_DENSITY * math.prod(X.shape) or not np.isfinite(matrix.data).all():
         return None
 
     shown = _excerpt(matrix, y)
@@ -83,8 +84,8 @@ def sparse_copy_groups(matrix: csc_array, target: NDArray[Any]) -> Integers:
 
 
 def _is_large_and_sparse(X: Any, y: Any) -> bool:
-    shape = getattr(X, "shape", ())
-    if len(shape) != 2 or shape[0] * shape[1] <= MAX_DENSE_CELLS:
+    shape: tuple[int, ...] = tuple(getattr(X, "shape", ()))
+    if len(shape) != 2 or math.prod(shape) <= MAX_DENSE_CELLS:
         return False
     if not isinstance(X, pd.DataFrame):
         return hasattr(X, "tocsc") and X.dtype.kind in "iuf" and not isinstance(y, str)

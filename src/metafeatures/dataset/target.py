@@ -100,14 +100,6 @@ def as_classes(column: "pd.Series[Any]") -> Target:
     return Target("classification", codes, classes)
 
 
-def read_target(y: Any, task: Task | None, n_rows: int) -> Target:
-    """Type `y` without its table. `read_labelled` replaces this."""
-    from metafeatures.dataset.labelled import read_labelled
-
-    column = None if y is None else aligned(as_column(y).array, pd.RangeIndex(n_rows), [])
-    return type_target(column, task or read_labelled(np.zeros(n_rows), column).target.task, n_rows)
-
-
 def as_column(y: Any) -> "pd.Series[Any]":
     """`y` as a Series, which keeps any index that it has."""
     if isinstance(y, pd.Series):

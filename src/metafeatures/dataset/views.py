@@ -201,12 +201,12 @@ def _count_below(edges: Vector, column: Vector) -> Integers:
 
     def on_grid(values: Vector) -> Integers:
         places = np.fmin(np.fmax(values, 2 * low - high), 2 * high - low) - (2 * low - high)
-        return (places * (GRID_SIZE / 4 / (high - low))).astype(np.intp)
+        return np.asarray((places * (GRID_SIZE / 4 / (high - low))).astype(np.intp))
 
     marked, places = on_grid(edges), on_grid(column)
     below = marked.searchsorted(np.arange(GRID_SIZE)).astype(np.int32)
     below[marked] = -1
-    codes = below[places]
+    codes: Integers = below[places]
     near = np.flatnonzero(codes < 0)
     codes[near] = edges.searchsorted(column[near])
     return codes
