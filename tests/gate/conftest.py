@@ -93,13 +93,15 @@ def write_measure(tmp_path):
     def write(name, body, *, top="", declare="", returns="float", folder=tmp_path):
         path = folder / f"{name}.py"
         used = f"{top}{body}{returns}"
+        head = (
+            "import numpy as np\n\n" * ("np." in used)
+            + f"from metafeatures import Dataset, {'Undefined, ' * ('Undefined' in used)}measure\n"
+            + top
+        )
         path.write_text(
-            f"{'import numpy as np' * ('np.' in used)}\n"
-            f"from metafeatures import Dataset, {'Undefined, ' * ('Undefined' in used)}measure\n"
-            f"{top}\n"
-            f"@measure({declare})\ndef {name}(data: Dataset) -> {returns}:\n"
+            f"{head.rstrip()}\n\n\n@measure({declare})\ndef {name}(data: Dataset) -> {returns}:\n"
             f'    """Defined.\n\n    >>> _ = {name}(Dataset([[0], [1]], ["a", "b"]))\n    """\n'
-            + textwrap.indent(body, "    ")
+            f"{textwrap.indent(body, '    ')}\n"
         )
         return path
 
