@@ -3,10 +3,8 @@
 import functools
 import hashlib
 import logging
-import os
 import re
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -16,6 +14,7 @@ from numba.core.event import Listener, register
 from numba.extending import register_jitable
 
 from metafeatures.dataset import Dataset
+from metafeatures.threads import map_in_threads
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -56,20 +55,7 @@ def map_threads(data: Dataset, function: Callable[[T], R], items: Iterable[T]) -
     Cut work into items by its size and never by the number of threads: sums then keep their
     order, and values are the same on any machine.
     """
-    items = list(items)
-    n_threads = min(_thread_count(data.n_jobs), len(items))
-    if n_threads <= 1:
-        return list(map(function, items))
-    with ThreadPoolExecutor(n_threads) as pool:
-        return list(pool.map(function, items))
-
-
-def _thread_count(n_jobs: int | None) -> int:
-    if n_jobs is not None and n_jobs > 0:
-        return n_jobs
-    # Pools of worker processes set OMP_NUM_THREADS, so that their workers do not compete.
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    return int(limit if limit.isdigit() else vars(numba.config)["NUMBA_NUM_THREADS"])
+    return map_in_threads(function, items, data.n_jobs)
 
 
 @functools.cache
