@@ -18,7 +18,7 @@ import psutil
 from metafeatures.validation import stream_select
 from metafeatures.validation.features.project import MAX_ROWS
 from metafeatures.validation.features.template import create_project
-from metafeatures.validation.trials.ledger import LedgerEntry, Ledger
+from metafeatures.validation.trials.ledger import Ledger, LedgerEntry
 
 N_COLUMNS, N_ACCEPTED = 20, 50
 CANDIDATE = """

@@ -31,7 +31,7 @@ def no_fitted_numbers(candidate: Candidate) -> str:
         match node:
             case ast.Constant(value=str(text) | bytes(text)):
                 characters += len(text)
-            case ast.Constant(value=int(number) | float(number) | complex(number)):
+            case ast.Constant(value=int() | float() | complex() as number):
                 digits += _significant_digits(number)
             case ast.Attribute(attr=name) | ast.alias(name=name) | ast.Name(id="__doc__" as name):
                 if name in (*FILE_READERS, *OWN_TEXT):

@@ -109,6 +109,5 @@ def select_features(
     problem = Problem.of(X, y, task, group=group)
     candidates = {name: CrossFit(feature, problem).honest for name, feature in features.items()}
     targets = problem.target_columns(problem.tested)
-    return stream_select(
-        candidates, targets, **{"ranked": False, "families": problem.groups} | settings
-    )
+    usual: dict[str, Any] = {"ranked": False, "families": problem.groups}
+    return stream_select(candidates, targets, **usual | settings)

@@ -119,7 +119,7 @@ def write_reference(
         for name, family, audit in meta.tasks[["family", "audit"]].itertuples():
             X, y = pd.DataFrame(by_name[name].X), pd.Series(by_name[name].y)
             digest = write_table(Path(folder, "tables"), encode_table(X, y))
-            split, task = "audit" if audit else "gate", by_name[name].task or meta.task
+            split, task = "audit" if audit else "gate", by_name[name].in_track(meta.task)
             entries.append(
                 ManifestLine(track, task, name, str(y.name), len(y), family, split, digest, [])
             )

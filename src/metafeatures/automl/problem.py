@@ -69,7 +69,7 @@ class VaryingColumns:
         same = {*numbers.columns[is_same]}
         same |= {name for name, text in typed.select_dtypes(object).items() if text.nunique() < 2}
         self.constant = (
-            [name for name in typed if name in same] if len(same) < typed.shape[1] else []
+            [str(name) for name in typed if name in same] if len(same) < typed.shape[1] else []
         )
         self.schema.fields = [
             f for f in self.schema.fields if not (self.constant and f.name in same)

@@ -71,7 +71,8 @@ class LevelMeans(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 def _class_indicators(codes: Integers) -> Matrix:
     commonest = np.argsort(-np.bincount(codes), kind="stable")
-    return (codes[:, None] == commonest[: 1 if len(commonest) == 2 else MAX_CLASSES]).astype(float)
+    shown = commonest[: 1 if len(commonest) == 2 else MAX_CLASSES]
+    return np.asarray(codes[:, None] == shown, float)
 
 
 def _means(codes: Integers, centred: Matrix, n_levels: int) -> Matrix:

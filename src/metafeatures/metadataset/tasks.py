@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 from tqdm import tqdm
@@ -26,6 +26,12 @@ class TaskTable:
     audit: bool = False
     task: Task | None = None
     """Needed only in a meta-dataset whose tasks are of mixed types."""
+
+    def in_track(self, track_task: Task | Literal["mixed"]) -> Task:
+        """Its type of task, in a meta-dataset of that type."""
+        if (task := self.task or track_task) == "mixed":
+            raise InputError(f"Among tasks of mixed types, {self.name!r} must state its own.")
+        return task
 
     @cached_property
     def digest(self) -> str:

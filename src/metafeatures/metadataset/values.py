@@ -42,7 +42,9 @@ def add_values(
     by_name = {table.name: table for table in tables}
     if absent := [name for name in meta.tasks.index if name not in by_name]:
         raise InputError(f"The table of the task {absent[0]!r} is not among those given.")
-    by_name = {n: replace(by_name[n], task=by_name[n].task or meta.task) for n in meta.tasks.index}
+    by_name = {
+        n: replace(by_name[n], task=by_name[n].in_track(meta.task)) for n in meta.tasks.index
+    }
     types = {table.task for table in by_name.values()}
     steps = {name: step for name, step in plan.steps.items() if types & {*step.measure.tasks}}
     current = {} if options.force else {name: m.version for name, m in meta.measures.items()}

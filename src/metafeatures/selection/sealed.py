@@ -109,7 +109,7 @@ class _Half:
         slopes = transform @ (new @ transform).T @ self.residuals
         covariance = self.residuals.T @ self.residuals / len(new)
         covariance += np.eye(len(covariance)) * (covariance.diagonal().mean() + 1e-12)
-        return np.linalg.solve(covariance, slopes.T).T
+        return np.asarray(np.linalg.solve(covariance, slopes.T).T, np.float64)
 
     def agreement(self, block: Matrix, slopes: Matrix) -> Vector:
         """For each row, the product of what the slopes predict and what is left to explain."""

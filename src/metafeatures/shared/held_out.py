@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from metafeatures.arrays import Integers, Matrix, Vector
+from metafeatures.arrays import Integers, Matrix
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
 from metafeatures.numerics import column_aucs, midranks
@@ -145,8 +145,7 @@ def _standardised(numbers: Matrix) -> Matrix:
     varies = high > low
     unit = (numbers[:, varies] - low[varies]) / (high - low)[varies]
     centred = np.nan_to_num(unit - np.nanmean(unit, axis=0))
-    spread: Vector = centred.std(axis=0)
-    return centred / spread
+    return np.asarray(centred / centred.std(axis=0))
 
 
 def _indicators(codes: Integers, most: int) -> Matrix:
