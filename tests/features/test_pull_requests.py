@@ -130,4 +130,4 @@ def test_no_cell_of_an_external_table_reaches_github(hub, houses, tmp_path, monk
     assert ", ".join(map(str, houses.area[:3])) not in everything
     ledger = Ledger(next(tmp_path.glob("ledger/*/ledger.jsonl")))
     values = FeatureProject(world.trusted).readable(ledger.values(ledger.accepted["feature place"]))
-    assert values["regression"]["street_area_area"].tolist() == houses.area.tolist()
+    assert values["regression"]["column 1"].tolist() == houses.area.tolist()

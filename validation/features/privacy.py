@@ -32,24 +32,24 @@ class ValueCipher:
             self._cipher = ciphers.AESSIV(hashlib.file_digest(file, "blake2b").digest())
 
     def encrypt(self, values: Values) -> Values:
-        """Hide the values and the outputs' names, which may be the table's levels."""
+        """Hide the values, and drop the outputs' names, which may be the table's levels."""
         buffer = io.BytesIO()
         for track, columns in values.items():
-            np.save(buffer, np.array([track, *columns]))
+            np.save(buffer, np.array(track))
             np.save(buffer, np.array(list(columns.values()), dtype=np.float64))
         words = np.frombuffer(self._cipher.encrypt(buffer.getvalue(), None), "<u4")
         return {TRACK: {OUTPUT: words.astype(np.float64)}}
 
     def decrypt(self, values: Values) -> Values:
-        """The inverse of `encrypt`."""
+        """The values that were encrypted, with their outputs numbered."""
         from cryptography.exceptions import InvalidTag
 
         try:
             content = self._cipher.decrypt(values[TRACK][OUTPUT].astype("<u4").tobytes(), None)
             buffer, tracks = io.BytesIO(content), {}
             while buffer.tell() < len(content):
-                track, *names = np.load(buffer).tolist()
-                tracks[track] = dict(zip(names, np.load(buffer), strict=True))
+                track, columns = str(np.load(buffer)), np.load(buffer)
+                tracks[track] = {f"column {n}": column for n, column in enumerate(columns, 1)}
         except (KeyError, ValueError, TypeError, EOFError, InvalidTag) as error:
             raise InputError("The values were not encrypted with this project's table.") from error
         return tracks

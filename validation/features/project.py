@@ -25,7 +25,7 @@ from .properties import MAX_COLUMNS
 FORMAT = 2
 """Format 1 has no `group`."""
 MAX_ROWS = 20_000
-BYTES_PER_VALUE = 26
+BYTES_PER_VALUE = 29  # As JSON, encrypted or not.
 
 DRAFT = '''\
 """Say here what the feature is, and why it should help."""

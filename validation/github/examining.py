@@ -50,6 +50,7 @@ def examine_other_change(
     paths = affected(project, change.paths, modules(project), ledger)
     if not paths:
         return []
+    project.open_judge(ledger)  # It refuses a new table or reference that brings no new ledger.
     output.mkdir(parents=True, exist_ok=True)
     fixes = [module for module in change.fixes if module.key in paths]
     rest = {key: paths[key] for key in paths if key not in {module.key for module in fixes}}
