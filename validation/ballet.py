@@ -22,8 +22,9 @@ from .features.package import SUBJECT
 from .features.problem import Problem
 from .trials.examination import Examination, source_digest
 from .trials.feedback import as_table
-from .trials.judge import Judge, Report, to_blocks
+from .trials.judge import Judge, to_blocks
 from .trials.ledger import Ledger, Opening
+from .trials.report import Report
 
 RECORD = "METAFEATURES_RECORD"
 REFERENCE = "ballet"

@@ -14,7 +14,7 @@ from metafeatures.features.steps import names_in
 
 from ..github.branch import newest_ledger
 from ..trials.feedback import as_markdown, as_table
-from ..trials.judge import Report
+from ..trials.report import Report
 from .package import SUBJECT, load_feature
 from .project import FeatureProject
 

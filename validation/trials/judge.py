@@ -14,8 +14,7 @@ from metafeatures.selection.targets import Targets
 from .comparison import Comparison, compare_blocks
 from .examination import Examination, Values
 from .ledger import Ledger, LedgerEntry
-from .report import Report as Report
-from .report import track_results
+from .report import Report, track_results
 
 N_RESEMBLANCES = 3
 
