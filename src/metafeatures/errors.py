@@ -2,9 +2,11 @@
 
 import difflib
 import importlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
+
+MOST_LISTED = 20
 
 
 class InputError(ValueError):
@@ -31,6 +33,16 @@ def unknown_name(what: str, name: object, known: Iterable[object]) -> InputError
     else:
         advice = "There is none to choose from."
     return InputError(f"Unknown {what} {name!r}. {advice}")
+
+
+def listed(names: Collection[str]) -> str:
+    """Names for a message.
+
+    >>> listed(["a", "b"])
+    "'a', 'b'"
+    """
+    shown = ", ".join(map(repr, list(names)[:MOST_LISTED]))
+    return shown if len(names) <= MOST_LISTED else f"{shown} and {len(names) - MOST_LISTED:,} more"
 
 
 def require_format(found: object, readable: int) -> None:

@@ -1,3 +1,4 @@
+import warnings
 from dataclasses import replace
 
 import pandas as pd
@@ -6,7 +7,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
 import metafeatures as mf
-from metafeatures.metadataset import BuildOptions
+from metafeatures.metadataset import BuildOptions, TaskTable, score_tasks
 
 # "knn" is also a name in the panel, whose learner must not stand in for this one.
 LEARNERS = {"line": LinearDiscriminantAnalysis(), "knn": KNeighborsClassifier(1)}
@@ -101,7 +102,6 @@ def test_a_table_of_the_other_task_is_refused(advisor, draw_table):
     ("options", "message"),
     [
         ({"learners": ["lda", "knnn"]}, "Did you mean 'knn'"),
-        ({"learners": list(LEARNERS.values())}, "name: estimator"),
         ({"learners": ["lda"]}, "there are 1 on 3"),
         ({"measures": "nr_atr"}, "Did you mean 'nr_attr'"),
         ({"families": {"t9": "study"}}, "Unknown table 't9'"),
@@ -117,3 +117,18 @@ def test_a_bad_build_is_refused_before_any_scoring(draw_table, options, message)
     tables = [draw_table(True, seed) for seed in range(3)]
     with pytest.raises(mf.InputError, match=message):
         mf.Advisor.build(**{"datasets": tables, "scoring": scorer, **options})
+
+
+def test_learners_warnings_come_once_and_name_their_tables(draw_table, capfd):
+    class Grumbler(KNeighborsClassifier):
+        def fit(self, X, y):
+            if len(X) < 60:
+                warnings.warn(f"Only {len(X)} rows.\nGet more.", RuntimeWarning, stacklevel=1)
+            return super().fit(X, y)
+
+    tables = [TaskTable(f"t{n}", *draw_table(True, 0, n)) for n in (40, 50, 120)]
+    with pytest.warns(UserWarning, match="^On 't40', 't50': RuntimeWarning: Only") as caught:
+        meta = score_tasks(tables, "classification", learners={"a": Grumbler()})
+    assert len(caught) == 1
+    assert meta.repeat_scores.shape == (3, 1)
+    assert "Only" not in capfd.readouterr().err

@@ -41,8 +41,8 @@ def run(capsys, command, status=0):
 
 
 def test_every_format_gives_the_librarys_advice(capsys):
-    expected = mf.recommend(pd.read_csv("tables/0/0.csv"), "label")
-    command = "recommend tables/0/0.csv --target label --format"
+    expected = mf.recommend(pd.read_csv("tables/0/0.csv"), "label", budget=0.3)
+    command = "recommend tables/0/0.csv --target label --budget 0.3 --format"
     as_json = json.loads(run(capsys, f"{command} json").out)
     assert as_json["similar"] == expected.attrs["similar"]
     as_csv = pd.read_csv(io.StringIO(run(capsys, f"{command} csv").out))
@@ -56,7 +56,7 @@ def test_every_format_gives_the_librarys_advice(capsys):
 
 
 def test_the_example_can_be_a_regression(capsys):
-    assert "gap in closeness" in run(capsys, "recommend --example --target girth_cm").out
+    assert "gap in closeness" in run(capsys, "recommend --example --target girth_cm --budget 0").out
 
 
 def test_an_advisor_of_ones_own_learners(capsys):

@@ -17,6 +17,7 @@ from metafeatures.advice.forecast import DEFAULT_LEVEL, check_level
 from metafeatures.advice.importance import importance
 from metafeatures.advice.inputs import SIZES, Described, choose_inputs, describe_new
 from metafeatures.advice.model import RegretModel, check_enough
+from metafeatures.advice.race import DEFAULT_BUDGET, check_budget, settle
 from metafeatures.advice.results import gathering
 from metafeatures.advice.results.aslib import is_scenario
 from metafeatures.advice.storage import Saved, read_advisor, write_advisor
@@ -30,7 +31,7 @@ from metafeatures.extraction.single import as_dataset, describe
 from metafeatures.metadataset import BuildOptions, MetaDataset, add_values, score_tasks
 from metafeatures.metadataset.similarity import Neighbourhood
 
-Learners = Mapping[str, Any] | Iterable[str]
+Learners = Mapping[str, Any] | Iterable[Any]
 
 
 class Advisor:
@@ -47,17 +48,24 @@ class Advisor:
         Those to judge by, as in `extract`. The default is every catalogue measure in `meta`.
         One that `meta` lacks, or holds in another version, is left out with a note. The
         features that a user brought are always used.
+    most_cells
+        A new table with more cells than this is measured on a sample of its rows.
     """
 
     def __init__(
-        self, meta: MetaDataset, learners: Learners | None = None, measures: Measures | None = None
+        self,
+        meta: MetaDataset,
+        learners: Learners | None = None,
+        measures: Measures | None = None,
+        *,
+        most_cells: int | None = None,
     ) -> None:
         check_enough(meta.scores.shape[1], meta.families.nunique())
         self.meta = meta
-        self.learners = None if learners is None else _by_name(learners)
+        self.learners = None if learners is None else _by_name(learners, meta.task)
         if self.learners is not None and (absent := set(meta.scores.columns) - set(self.learners)):
             raise InputError(f"The learners lack {min(absent)!r}, which the meta-dataset scores.")
-        self._inputs = choose_inputs(meta, measures)
+        self._inputs, self._most_cells = choose_inputs(meta, measures), most_cells
         self.measures = self._inputs.columns
         """The measures and features that the advice depends on, each with its outputs."""
         self.outputs = [output for outputs in self.measures.values() for output in outputs]
@@ -105,11 +113,11 @@ class Advisor:
         template = Source(None, None, target, {"task": task, "seed": seed, "max_rows": max_rows})
         task, tables = load_tasks(datasets, template, {} if families is None else families)
         panel = learner_panel(task, seed=seed)
-        learners = _by_name(list(panel) if learners is None else learners)
-        if unknown := [n for n, own in learners.items() if own is None and n not in panel]:
+        learners = _by_name(list(panel) if learners is None else learners, task)
+        if unknown := [x for x in learners.values() if isinstance(x, str) and x not in panel]:
             raise unknown_name(f"{task} learner", unknown[0], panel)
         check_enough(len(learners), len({table.family or table.name for table in tables}))
-        scored = {name: panel[name] if own is None else own for name, own in learners.items()}
+        scored = {name: panel[x] if isinstance(x, str) else x for name, x in learners.items()}
         meta = score_tasks(
             tables, task, learners=scored, scoring=scoring, options=options, seed=seed
         )
@@ -196,17 +204,18 @@ class Advisor:
         task: Task | None = None,
         types: Mapping[Any, ColumnType] | None = None,
         level: float = DEFAULT_LEVEL,
+        budget: float = DEFAULT_BUDGET,
         seed: int = 0,
     ) -> pd.DataFrame:
         """As `metafeatures.recommend`, from this meta-dataset.
 
         Give what the advisor was made from: the new table, its `features` (a mapping, a Series or
-        one row), or both. There is a column `estimator` if the advisor has its learners.
+        one row), or both. There is a column `estimator` if the advisor has its learners. Only
+        the panel's learners race, and only under the default metric.
         """
-        check_level(level)
         new = self.describe(X, y, features=features, task=task, types=types, seed=seed)
-        ranking = self.rank(new, level)
-        return ranking if new.data is None else self.add_pipelines(ranking, new.data, types)
+        ranking = self.rank(new, level, budget)
+        return ranking if new.data is None else self.add_pipelines(ranking, new.data, types, y)
 
     def describe(
         self, X: Any = None, y: Any = None, *, features: Any = None, **settings: Any
@@ -215,12 +224,18 @@ class Advisor:
         if features is None and not self._inputs.plan.names and _is_row(X):
             X, features = None, X
         data = None if X is None else as_dataset(X, y, **settings)
-        return describe_new(self.meta, self._inputs, data, features)
+        return describe_new(self.meta, self._inputs, data, features, self._most_cells)
 
-    def rank(self, new: Described, level: float = DEFAULT_LEVEL) -> pd.DataFrame:
+    def rank(
+        self, new: Described, level: float = DEFAULT_LEVEL, budget: float = DEFAULT_BUDGET
+    ) -> pd.DataFrame:
         """The advice for a described dataset, without pipelines."""
-        placement = self.space.place(new.values)
+        check_level(level)
+        check_budget(budget)
+        placement, race = self.space.place(new.values), None
         forecast = next(self._model.forecasts(placement.position[None]))
+        if new.data and self._is_of_panel and self.meta.metric in ("auc", "closeness"):
+            forecast, race = settle(forecast, self.meta, new.data, budget)
         ranking = forecast.table(self.meta.scores.columns, level)
         effects = self._model.effects(placement.position, ranking.index[0])
         notes = list(new.notes)
@@ -235,20 +250,26 @@ class Advisor:
             "level": level,
             "similar": similar_tasks(self.meta, placement),
             "measures": telling_outputs(effects, new.values, placement),
+            "race": race,
             "unlike_any": bool(unlike),
             "notes": notes,
         }
         return ranking
 
     def add_pipelines(
-        self, ranking: pd.DataFrame, data: Dataset, types: Mapping[Any, ColumnType] | None
+        self, ranking: pd.DataFrame, data: Dataset, types: Mapping[Any, ColumnType] | None, y: Any
     ) -> pd.DataFrame:
         """The result of `rank`, with the column `estimator` if the advisor has its learners."""
         if self.learners is None:
             return ranking
+        from metafeatures.learners import learner_panel, with_preprocessing
+
+        panel, target = learner_panel(data.task, seed=data.seed), y if isinstance(y, str) else None
         pipelines = np.empty(len(ranking), object)  # pandas would unpack a list of pipelines.
         for row, name in enumerate(ranking.index):
-            pipelines[row] = _pipeline(name, self.learners[name], data.task, types, data.seed)
+            given = self.learners[name]
+            learner = panel[given] if isinstance(given, str) else given
+            pipelines[row] = with_preprocessing(learner, seed=data.seed, types=types, target=target)
         return ranking.assign(estimator=pipelines)
 
     def evaluate(self, seed: int = 0) -> Findings:
@@ -281,8 +302,7 @@ class Advisor:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write CSV and JSON files. Of learners and measures, only the names are kept."""
-        of_panel = self.learners is not None and all(x is None for x in self.learners.values())
-        write_advisor(Path(folder), Saved(self.meta, self.outputs, of_panel, self.notes))
+        write_advisor(Path(folder), Saved(self.meta, self.outputs, self._is_of_panel, self.notes))
 
     @classmethod
     def load(
@@ -317,6 +337,10 @@ class Advisor:
         """The known datasets, by the ranks of their outputs."""
         return self._model.space
 
+    @property
+    def _is_of_panel(self) -> bool:
+        return self.learners is not None and all(x == name for name, x in self.learners.items())
+
     @cached_property
     def _model(self) -> RegretModel:
         return RegretModel(self.meta, self.outputs)
@@ -331,15 +355,6 @@ class Advisor:
         return self._regrets[seed]
 
 
-def _pipeline(
-    name: str, own: Any, task: Task, types: Mapping[Any, ColumnType] | None, seed: int
-) -> Any:
-    from metafeatures.learners import make_learner, with_preprocessing
-
-    pipeline = make_learner(name, task, seed=seed) if own is None else with_preprocessing(own)
-    return pipeline.set_params(preprocessing__types__types=types)
-
-
 def _is_row(X: Any) -> bool:
     return isinstance(X, Mapping) or np.ndim(X) == 1 or np.shape(X)[:1] == (1,)
 
@@ -348,9 +363,10 @@ def _listed(measures: Measures) -> list[str | Measure]:
     return [measures] if isinstance(measures, str | Measure) else list(measures)
 
 
-def _by_name(learners: Learners) -> dict[str, Any]:
-    """Name to estimator, where None stands for the panel's learner of that name."""
-    names = learners.split(",") if isinstance(learners, str) else list(learners)
-    if not all(isinstance(name, str) for name in names):
-        raise InputError("Give learners as {name: estimator}, or as a list of the panel's names.")
-    return dict(learners) if isinstance(learners, Mapping) else dict.fromkeys(names)
+def _by_name(learners: Learners, task: Any) -> dict[str, Any]:
+    """Name to estimator, where text stands for the panel's learner of that name."""
+    from metafeatures.learners.training import name_estimators
+
+    if not isinstance(learners, Mapping):
+        learners = learners.split(",") if isinstance(learners, str) else list(learners)
+    return name_estimators(learners, task, "learner")

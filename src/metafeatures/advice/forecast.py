@@ -1,15 +1,16 @@
 """What is believed about one dataset: weighted scenarios, each with a regret for every learner."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from metafeatures.arrays import Matrix, Vector
+from metafeatures.arrays import Integers, Matrix, Vector
 from metafeatures.errors import InputError
 from metafeatures.metadataset import greedy_portfolio
 
 DEFAULT_LEVEL = 0.8
+_FAITH = 3  # The degrees of freedom of a forecast's errors, which have heavy tails.
 
 
 def check_level(level: float) -> None:
@@ -34,7 +35,6 @@ class Forecast:
 
     def interval(self, level: float = DEFAULT_LEVEL) -> tuple[Vector, Vector]:
         """The ends of an interval for each learner's regret. It holds the expected one."""
-        check_level(level)
         # The new table counts as one more family, which could be beyond all the known ones.
         reach = (1 + level) / 2 * (self.n_families + 1) / self.n_families
         order = np.argsort(self.regrets, axis=0)
@@ -42,6 +42,30 @@ class Forecast:
         low = -_quantiles(-ordered[::-1], weights[::-1], reach)
         high = _quantiles(ordered, weights, reach)
         return np.clip(low, 0, self.expected) + 0.0, np.maximum(high, self.expected)
+
+    def given(self, columns: Integers, scores: Matrix) -> "Forecast":
+        """The forecast once some learners' scores are known roughly, as draws x `columns`.
+
+        It is an ensemble Kalman update by the differences between those scores, so the learners
+        that were not tried move with those that they resemble. The more the scores surprise the
+        forecast, the less it is trusted.
+        """
+        differences = np.linalg.svd(np.ones((1, len(columns))))[2][1:].T
+        seen = -scores @ differences
+        noise = seen - seen.mean(axis=0)
+        spread = self.regrets - self.expected
+        foreseen = spread[:, columns] @ differences
+        surprise = seen.mean(axis=0) - self.expected[columns] @ differences
+        of_noise = noise.T @ noise / len(noise)
+        of_forecast = (foreseen.T * self.weights) @ foreseen
+        distance = surprise @ np.linalg.pinv(of_forecast + of_noise) @ surprise
+        doubt = max(1.0, (_FAITH + distance) / (_FAITH + len(surprise)))
+        covariance = doubt * (foreseen.T * self.weights) @ spread
+        gain = np.linalg.pinv(doubt * of_forecast + of_noise) @ covariance
+        noise = np.resize(noise, foreseen.shape)
+        errors = surprise + noise - self.weights @ noise - np.sqrt(doubt) * foreseen
+        regrets = self.expected + np.sqrt(doubt) * spread + errors @ gain
+        return replace(self, regrets=regrets - regrets.min(axis=1, keepdims=True))
 
     def table(self, learners: "pd.Index[str]", level: float = DEFAULT_LEVEL) -> pd.DataFrame:
         """The learners in the order in which to try them."""

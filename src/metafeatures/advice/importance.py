@@ -87,18 +87,18 @@ def _select(
         }
 
     accepted: list[str] = []
-    waiting = list(straight)
-    while waiting and len(accepted) < MOST_ACCEPTED:
-        p_values = test(waiting, accepted)
-        if min(p_values.values()) > level:
-            break
-        waiting.sort(key=p_values.__getitem__)
-        accepted.append(waiting.pop(0))
+    visited = set()  # Adding and dropping could go round in a circle.
     while True:
-        p_values = {n: test([n], [other for other in accepted if other != n])[n] for n in accepted}
-        if max(p_values.values(), default=0) <= level:
-            return accepted, p_values | test([n for n in straight if n not in accepted], accepted)
-        accepted.remove(max(accepted, key=p_values.__getitem__))
+        kept = {n: test([n], [other for other in accepted if other != n])[n] for n in accepted}
+        if max(kept.values(), default=0) > level:
+            accepted.remove(max(kept, key=kept.__getitem__))
+            continue
+        rest = test([name for name in straight if name not in accepted], accepted)
+        is_done = len(accepted) == MOST_ACCEPTED or frozenset(accepted) in visited
+        if is_done or min(rest.values(), default=1) > level:
+            return accepted, kept | rest
+        visited.add(frozenset(accepted))
+        accepted.append(min(rest, key=rest.__getitem__))
 
 
 def _with_bends(block: Matrix, n_outputs: int) -> Matrix:

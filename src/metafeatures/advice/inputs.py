@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 
 from metafeatures.advice.results.features import encode_row
-from metafeatures.advice.results.names import listed
 from metafeatures.advice.tables import require_target
 from metafeatures.catalogue import measure_entries
 from metafeatures.dataset import Dataset
 from metafeatures.dataset.rows import stratified_sample
 from metafeatures.dataset.target import Target
-from metafeatures.errors import InputError
+from metafeatures.errors import InputError, listed
 from metafeatures.extraction.plan import Measures, Plan, make_plan
 from metafeatures.extraction.single import extract_planned
 from metafeatures.metadataset import MetaDataset
 
 SIZES = {"nr_inst": "rows", "nr_attr": "columns", "nr_class": "classes"}
 MAX_INDICATORS = 400
+FEWEST_SAMPLED = 3000
 FEWEST_LEVELS = 16  # What the learners' one-hot encoding keeps of a column.
 
 
@@ -70,7 +70,11 @@ def choose_inputs(meta: MetaDataset, measures: Measures | None) -> Inputs:
 
 
 def describe_new(
-    meta: MetaDataset, inputs: Inputs, data: Dataset | None, features: Any
+    meta: MetaDataset,
+    inputs: Inputs,
+    data: Dataset | None,
+    features: Any,
+    most_cells: int | None = None,
 ) -> Described:
     """Measure a new table and read its features, as far as the known datasets have either."""
     parts, notes = [], list(inputs.notes)
@@ -84,17 +88,38 @@ def describe_new(
         if data is None:
             raise InputError("This advisor measures tables, so give it the new table.")
         _check_task(meta, data)
-        sample = sample_like(meta, data)
-        parts.append(extract_planned(inputs.plan, sample))
-        notes = data.notes + notes
-        if sample.encoding != data.encoding:
-            notes.append(f"Measured with at most {sample.encoding.max_levels} levels a column.")
-        if sample.n_rows < data.n_rows:
-            notes.append(
-                f"This is advice for {sample.n_rows:,} of the {data.n_rows:,} rows, as no known "
-                "table is larger."
-            )
+        sample = sample_like(meta, data, most_cells)
+        parts.append(_measure(inputs.plan, data, sample))
+        notes = data.notes + notes + _sampling_notes(meta, data, sample)
     return Described(pd.concat(parts), data, notes)
+
+
+def _measure(plan: Plan, data: Dataset, sample: Dataset) -> "pd.Series[float]":
+    """The general measures see the whole table, so that the advice is for its real size."""
+    values = extract_planned(plan, sample)
+    listing = measure_entries()
+    general = {
+        name: step
+        for name, step in plan.steps.items()
+        if name in listing and listing[name].group == "general"
+    }
+    names = [name for name in plan.names if name.partition(".")[0] in general]
+    if names and sample.n_rows < data.n_rows:
+        values[names] = extract_planned(Plan(general, names), data)
+    return values
+
+
+def _sampling_notes(meta: MetaDataset, data: Dataset, sample: Dataset) -> list[str]:
+    notes = []
+    if sample.encoding != data.encoding:
+        notes.append(f"Measured with at most {sample.encoding.max_levels} levels a column.")
+    if sample.n_rows < data.n_rows:
+        notes.append(
+            f"The advice is for all {data.n_rows:,} rows; {sample.n_rows:,} were measured."
+        )
+        if "nr_inst" in meta.measures and data.n_rows > (most := meta.values["nr_inst"].max()):
+            notes.append(f"The largest known table has {most:,.0f} rows.")
+    return notes
 
 
 def _check_task(meta: MetaDataset, data: Dataset) -> None:
@@ -107,15 +132,20 @@ def _check_task(meta: MetaDataset, data: Dataset) -> None:
             )
 
 
-def sample_like(meta: MetaDataset, data: Dataset) -> Dataset:
+def sample_like(meta: MetaDataset, data: Dataset, most_cells: int | None = None) -> Dataset:
     """`data`, cut to the rows of the largest known table, and to about `MAX_INDICATORS` levels.
 
+    With `most_cells`, a wide table is cut further, but not below `FEWEST_SAMPLED` rows.
     Many measures drift with the number of rows, and no known table says what that drift means.
     Linear measures cost the cube of the levels, of which learners see only the commonest.
     """
     most = int(meta.values["nr_inst"].max()) if "nr_inst" in meta.measures else data.n_rows
+    if most_cells is not None:
+        most = min(most, max(FEWEST_SAMPLED, most_cells // data.n_columns))
     if data.n_rows > most:
         data = data.take(stratified_sample(Target(data.task, data.target), most, data.rng()))
+    if not data.is_categorical.any():
+        return data
     cap = data.encoding.max_levels or data.n_rows
     counts = [min(len(levels), cap) for levels in data.table.levels]
     if sum(counts) <= MAX_INDICATORS:

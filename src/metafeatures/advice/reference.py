@@ -8,10 +8,13 @@ import pandas as pd
 
 from metafeatures.advice.advisor import Advisor
 from metafeatures.advice.forecast import DEFAULT_LEVEL
+from metafeatures.advice.race import DEFAULT_BUDGET
 from metafeatures.advice.tables import require_target
 from metafeatures.dataset import ColumnType, Dataset, Task
 from metafeatures.extraction.single import as_dataset
 from metafeatures.metadataset import MetaDataset, load_track
+
+MOST_CELLS = 200_000
 
 
 def recommend(
@@ -21,9 +24,10 @@ def recommend(
     task: Task | None = None,
     types: Mapping[Any, ColumnType] | None = None,
     level: float = DEFAULT_LEVEL,
+    budget: float = DEFAULT_BUDGET,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Rank learners for a table, without fitting any of them.
+    """Rank learners for a table, by its measures and, if they leave doubt, a short race.
 
     Parameters
     ----------
@@ -31,8 +35,10 @@ def recommend(
         The table and its target; see `Dataset`. `y` may name a column of `X`.
     level
         The share of tables on which a gap should fall in its interval.
+    budget
+        The work that the race may do; 1 is about a CPU second. With 0, no learner is fitted.
     seed
-        For the measures, the sample of a large table, and the pipelines.
+        For the measures, the samples, the race and the pipelines.
 
     Returns
     -------
@@ -44,8 +50,8 @@ def recommend(
         - `gap_so_far`: the expected gap of the best among this row and those above.
         - `estimator`: an unfitted pipeline that takes the raw table.
 
-        `attrs` also holds the `similar` datasets, the `measures` that mattered, whether the table
-        is `unlike_any` known one, and `notes` on the limits of this advice.
+        `attrs` also holds the `similar` datasets, the `measures` that mattered, the `race`,
+        whether the table is `unlike_any` known one, and `notes` on the limits of this advice.
 
     Examples
     --------
@@ -56,15 +62,18 @@ def recommend(
     """
     data = as_dataset(X, y, task=task, types=types, seed=seed)
     advisor = reference_advisor(data)
-    return advisor.add_pipelines(advisor.rank(advisor.describe(data), level), data, types)
+    return advisor.add_pipelines(
+        advisor.rank(advisor.describe(data), level, budget), data, types, y
+    )
 
 
 def reference_advisor(data: Dataset) -> Advisor:
     """The advisor for this type of table, from the curated measures on the bundled reference."""
     require_target(data)
-    return _reference_advisor(load_track(data.task))
+    return advisor_of_track(load_track(data.task))
 
 
 @lru_cache(maxsize=2)
-def _reference_advisor(meta: MetaDataset) -> Advisor:
-    return Advisor(meta, learners=list(meta.scores.columns), measures="curated")
+def advisor_of_track(meta: MetaDataset) -> Advisor:
+    """The advisor that `recommend` would use if this were the reference."""
+    return Advisor(meta, list(meta.scores.columns), ["curated", "nr_inst"], most_cells=MOST_CELLS)

@@ -15,12 +15,9 @@ import pandas as pd
 from metafeatures.batch.rows import Row
 from metafeatures.errors import require_extra
 from metafeatures.extraction.plan import Plan
-from metafeatures.outputs import printable as printable
-from metafeatures.outputs import replacing as replacing
 from metafeatures.outputs import spreadsheet_cell
 
 TEXT_COLUMNS = ("error", "notes", "made_by")
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 NAMES_SHOWN = 12
 ROWS_PER_GROUP = 1024
 

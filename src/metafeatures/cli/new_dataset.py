@@ -5,9 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from metafeatures.batch.sources import Source, list_sources
-from metafeatures.cli.options import source_template
+from metafeatures.cli.options import example_source, source_template
 from metafeatures.errors import InputError
-from metafeatures.example import load_example
 
 
 def add_dataset_arguments(parser: argparse.ArgumentParser, advisor_help: str) -> None:
@@ -25,9 +24,7 @@ def named_source(args: argparse.Namespace) -> Source | None:
         raise InputError("--features is for an advisor of your own: add --advisor FOLDER.")
     template = source_template(args)
     if args.example:
-        X, y = load_example()
-        target = y.name if args.target is None else args.target
-        return replace(template, name="example", content=X.join(y), target=target)
+        return example_source(template)
     if args.file is None:
         return None
     first, *others = list_sources(args.file, template)

@@ -29,7 +29,9 @@ def choosers(evaluation: pd.DataFrame, metric: str) -> Figure:
 
 def importance(measures: pd.DataFrame) -> Figure:
     figure, axes = _intervals(measures, "importance", measures["accepted"].to_numpy())
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(
+        PercentFormatter(1, decimals=None if measures["high"].max() < 0.1 else 0)
+    )
     axes.set_xlabel("Variation explained, with 95% interval\n(filled: accepted)")
     return figure
 
@@ -69,10 +71,10 @@ def footprints(space: InstanceSpace) -> Figure:
     n_down = math.ceil(n_algorithms / n_across)
     figure = Figure((WIDTH, 0.9 + n_down * 1.1 * WIDTH / n_across), layout="constrained")
     for number, name in enumerate(space.good, 1):
-        axes = _map(figure.add_subplot(n_down, n_across, number), space)
+        axes = _map(figure.add_subplot(n_down, n_across, number), space, 9)
         shares = space.footprint(name).T
         image = axes.imshow(shares, "cividis_r", origin="lower", extent=(0, 1, 0, 1), clim=(0, 1))
-        axes.set_title(_plain(textwrap.fill(name, 100 // n_across)), fontsize=7)
+        axes.set_title(_plain(textwrap.fill(name, 85 // n_across)), fontsize=7)
     label = "Share of datasets on which it is good (white: no datasets)"
     figure.colorbar(image, ax=figure.axes, location="bottom", label=label, fraction=0.03, aspect=50)
     return figure
@@ -91,10 +93,10 @@ def _intervals(table: pd.DataFrame, column: str, filled: np.ndarray) -> tuple[Fi
     return figure, axes
 
 
-def _map(axes: Axes, space: InstanceSpace) -> Axes:
+def _map(axes: Axes, space: InstanceSpace, size: float = 16) -> Axes:
     axes.set(xlim=(0, 1), ylim=(0, 1), xticks=[], yticks=[])
     for across, up in space.own:
-        axes.plot(across, up, "*", ms=14, mfc="red", mec="white", zorder=4, label="new dataset")
+        axes.plot(across, up, "*", ms=size, mfc="red", mec="white", zorder=4, label="new dataset")
     return axes
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from metafeatures.advice.results.names import by_dataset, is_text, listed
+from metafeatures.advice.results.names import by_dataset, is_text
 from metafeatures.batch.writers import TEXT_COLUMNS
-from metafeatures.errors import InputError
+from metafeatures.errors import InputError, listed
 from metafeatures.files import ReadOptions, read_table
 
 MOST_LEVELS = 20

@@ -11,11 +11,11 @@ import pandas as pd
 
 from metafeatures.advice.results.aslib import is_scenario, read_scenario
 from metafeatures.advice.results.features import encode_features, read_features
-from metafeatures.advice.results.names import listed, match_names, read_families
+from metafeatures.advice.results.names import match_names, read_families
 from metafeatures.advice.results.scores import read_scores
 from metafeatures.batch.many import stream_rows
 from metafeatures.batch.sources import Source
-from metafeatures.errors import InputError
+from metafeatures.errors import InputError, listed
 from metafeatures.extraction.plan import Plan
 from metafeatures.metadataset import BuildOptions, MeasureColumns, MetaDataset
 from metafeatures.outputs import same_file

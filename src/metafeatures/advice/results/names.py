@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from metafeatures.dataset import as_frame
-from metafeatures.errors import InputError, unknown_name
+from metafeatures.errors import InputError, listed, unknown_name
 from metafeatures.files import ReadOptions, read_table
 
 DATASET_HEADINGS = ("dataset", "dataset_name", "dataset_id", "instance_id", "task_id")
@@ -16,7 +16,6 @@ ALGORITHM_HEADINGS = (
     *("algorithm", "algorithm_name", "algo", "learner", "model", "method", "solver"),
     *("classifier", "regressor", "estimator", "flow_id"),
 )
-MOST_LISTED = 20
 
 
 def by_dataset(table: Any) -> pd.DataFrame:
@@ -85,16 +84,6 @@ def read_families(families: Any, datasets: Collection[str]) -> dict[str, str]:
 def repeated(names: Iterable[str]) -> list[str]:
     index = pd.Index(list(names), object)
     return list(index[index.duplicated()].unique())
-
-
-def listed(names: Collection[str]) -> str:
-    """Names for a message.
-
-    >>> listed(["a", "b"])
-    "'a', 'b'"
-    """
-    shown = ", ".join(map(repr, list(names)[:MOST_LISTED]))
-    return shown if len(names) <= MOST_LISTED else f"{shown} and {len(names) - MOST_LISTED:,} more"
 
 
 def is_text(column: "pd.Series[Any]") -> bool:

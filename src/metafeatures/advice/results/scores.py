@@ -11,9 +11,8 @@ from metafeatures.advice.results.names import (
     by_dataset,
     heading,
     is_text,
-    listed,
 )
-from metafeatures.errors import InputError, unknown_name
+from metafeatures.errors import InputError, listed, unknown_name
 
 _RUN_LABEL = re.compile(
     r"(run|rep|repeat|repetition|replicat(e|ion)|seed|random_state|fold|split|trial|level_\d)"

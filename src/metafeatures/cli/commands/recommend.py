@@ -1,4 +1,4 @@
-"""Rank learners for a table, without fitting any of them.
+"""Rank learners for a table, by its measures and, if they leave doubt, a short race.
 
 The learners come in the order in which to try them: the first has the least expected gap to the
 best, and each later one adds most to those above it.
@@ -15,7 +15,8 @@ from tabulate import tabulate
 
 from metafeatures.advice import Advisor
 from metafeatures.advice.explanation import finite_or_none
-from metafeatures.advice.forecast import DEFAULT_LEVEL, check_level
+from metafeatures.advice.forecast import DEFAULT_LEVEL
+from metafeatures.advice.race import DEFAULT_BUDGET
 from metafeatures.advice.reference import reference_advisor
 from metafeatures.batch.writers import account
 from metafeatures.cli.new_dataset import add_dataset_arguments, named_source
@@ -31,11 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--format", choices=("table", "json", "csv"), default="table", help="of the output")
     add("--level", type=float, default=DEFAULT_LEVEL, help="of the intervals (default: 0.8)")
+    budget = "work for the race: 1 is about a CPU second, and 0 fits nothing (default: 1)"
+    add("--budget", type=float, default=DEFAULT_BUDGET, help=budget)
     add_table_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    check_level(args.level)
     advisor = Advisor.load(args.advisor) if args.advisor else None
     source = named_source(args)
     data, table, notes = source.load() if source else (None, None, [])
@@ -43,7 +45,8 @@ def run(args: argparse.Namespace) -> int:
         if data is None:
             raise InputError("Name a table, or pass --example.")
         advisor = reference_advisor(data)
-    ranking = advisor.rank(advisor.describe(data, features=args.features), args.level)
+    new = advisor.describe(data, features=args.features)
+    ranking = advisor.rank(new, args.level, args.budget)
     notes = list(dict.fromkeys(notes + ranking.attrs["notes"]))
     ranking.attrs |= {"table": table, "notes": notes}
     {"table": _print_table, "json": _print_json, "csv": _print_csv}[args.format](ranking)
@@ -69,9 +72,12 @@ def _print_table(ranking: pd.DataFrame) -> None:
         else (m["measure"], f"{m['value']:.4g}", f"{m['percentile']:.0f}", f"{m['effect']:+{form}}")
         for m in about["measures"]
     ]
+    race = about["race"] or {}
+    raced = [(name, f"{score:.3f}") for name, score in race.get("scores", {}).items()]
     gap, interval = f"expected gap in {about['metric']}", f"{about['level']:.0%} interval"
     blocks: dict[tuple[str, ...], Sequence[Sequence[str]]] = {
         ("learner to try", gap, interval, "gap of the best so far"): learners,
+        ("in the race", f"{about['metric']} from {race.get('training_rows', 0):,} rows"): raced,
         ("similar dataset", "distance", "best there"): similar,
         ("measure", "value", "percentile", f"effect on the lead of {ranking.index[0]}"): measures,
     }
