@@ -25,6 +25,7 @@ def install(checkout):
     command.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m metafeatures "$@"\n')
     command.chmod(0o755)
     (site / "metafeatures").mkdir()
+    (site / "mypy.py").touch()  # It would take half a minute in each job, and has its own tests.
     for source in (checkout / "src/metafeatures").iterdir():
         (site / "metafeatures" / source.name).symlink_to(source)
     for name, folder in FOLDERS.items():

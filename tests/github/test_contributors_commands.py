@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from metafeatures.validation.catalogue_project import CatalogueProject
-from metafeatures.validation.trials.examination import Examination
+from metafeatures.validation.trials.examination import Check, Examination
 from metafeatures.validation.trials.ledger import Ledger
 
 from .stand_in import git, zipped
@@ -74,6 +74,18 @@ def test_submit_prints_the_link_if_its_token_cannot_open_one(
     assert printed.out.endswith("/acme/catalogue/compare/main...stranger:add-zeros?expand=1\n")
     assert "Resource not accessible" in printed.err
     assert "add-zeros" in git(world.work, "ls-remote", "--heads", "origin")
+
+
+def test_submit_lints_a_file_from_elsewhere_as_the_workflow_will(world, monkeypatch):
+    def examine(self, path, ledger, **options):
+        places.append((path.parts[-3:], (path.parents[2] / "pyproject.toml").is_file()))
+        return Examination("summary", path.stem, "0" * 64, "", [Check("lint", False, "Untidy.")])
+
+    places = []
+    monkeypatch.setattr(CatalogueProject, "examine", examine)
+    write_files(world.work, {"pyproject.toml": "", "../middle.py": "@summary\ndef middle(): ..."})
+    assert world.run("submit", "../middle.py", folder=world.work) == 1
+    assert places == [(("src", "summaries", "middle.py"), True)]
 
 
 def test_submit_finds_a_forks_parent(world, hub, quick):

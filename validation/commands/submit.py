@@ -7,6 +7,7 @@ status is 1 if the check does not pass, and then nothing is pushed.
 """
 
 import argparse
+import re
 import sys
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from ..checks.source import Source
 from ..finding import find_project
 from ..github.branch import BRANCH, newest_ledger
 from ..github.clone import Clone
+from ..github.examining import examine_text
 from ..github.fixes import with_version_check
 from ..github.submitting import Submission
 from ..project import Project, subject_of
@@ -38,13 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project, source = find_project(), Source.read(args.path)
-    clone = Clone(project.root)
+    clone, path = Clone(project.root), _destination(project, source, args.group)
     clone.fetch(BRANCH)
     with newest_ledger(project) as ledger:
-        examination = project.examine(source.path, ledger, forecast=True)
+        examination = examine_text(project, path, source.text, ledger, forecast=True)
         if not examination.conforms:
             return _refuse(Report(examination, "invalid", ledger.label))
-        path = _destination(project, source.path, examination.subject, args.group)
         submission = Submission.prepare(project, clone, path, source.text)
         report = project.open_judge(ledger).judge(
             with_version_check(examination, submission.module)
@@ -75,9 +76,10 @@ def _refuse(report: Report) -> int:
     return 1
 
 
-def _destination(project: Project, file: Path, subject: str, group: str | None) -> str:
+def _destination(project: Project, source: Source, group: str | None) -> str:
     """The file's path from the root: where it is, or else where `new` would have put it."""
+    file, is_summary = source.path, bool(re.search(rb"^@(\w+\.)?summary\b", source.text, re.M))
     inside = file.is_relative_to(project.root)
-    if not (inside and subject_of(project, file.relative_to(project.root).as_posix()) == subject):
-        file = project.draft(file.stem, group=group, summary=subject == "summary")[0].resolve()
+    if not (inside and subject_of(project, file.relative_to(project.root).as_posix())):
+        file = project.draft(file.stem, group=group, summary=is_summary)[0].resolve()
     return file.relative_to(project.root).as_posix()

@@ -26,13 +26,13 @@ def examine_module(
     """
     output.mkdir(parents=True, exist_ok=True)
     if module.old_text is None:
-        after = _examine_text(project, module, module.text, ledger, seed, forecast=seed is None)
+        after = examine_text(project, module.path, module.text, ledger, seed, forecast=seed is None)
     elif module.key in ledger.accepted:
         after = _examine_fix(project, module, ledger)
     else:  # The ledger has no values of it to compare with.
-        before = _examine_text(project, module, module.old_text, ledger)
+        before = examine_text(project, module.path, module.old_text, ledger)
         (output / BEFORE).write_text(before.to_json())
-        after = _examine_text(project, module, module.text, ledger)
+        after = examine_text(project, module.path, module.text, ledger)
     if module.old_text is not None and module.key in [f"summary {s}" for s in ledger.summaries]:
         # It is shared code too, since it reduces the accepted measures.
         measures = affected(project, [module.path], modules(project), ledger)
@@ -80,22 +80,23 @@ def _write_fixes(
 
 def _examine_fix(project: Project, module: Module, ledger: Ledger) -> Examination:
     """On the views of its stored values, so that only the fix makes them differ."""
-    return _examine_text(project, module, module.text, ledger, ledger.accepted[module.key].seed)
+    return examine_text(project, module.path, module.text, ledger, ledger.accepted[module.key].seed)
 
 
-def _examine_text(
+def examine_text(
     project: Project,
-    module: Module,
+    place: str,
     text: bytes,
     ledger: Ledger,
     seed: int | None = None,
     *,
     forecast: bool = False,
 ) -> Examination:
-    path = project.root / module.path
+    """Examine a text as if it lay at a path from the root, which decides how it is linted."""
+    path = project.root / place
     with tempfile.TemporaryDirectory() as folder:
         if not (path.is_file() and path.read_bytes() == text):
-            path = Path(folder, module.path)
+            path = Path(folder, place)
             path.parent.mkdir(parents=True)
             path.write_bytes(text)
             if (settings := project.root / "pyproject.toml").is_file():
