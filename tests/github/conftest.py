@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from metafeatures.catalogue import measure_entries
+from metafeatures.validation.trials.standing import publish
 from metafeatures.validation.trials.tracks import gate_tracks
 
 from ..gate.conftest import _cached_bytecode, founded, reference, write_measure  # noqa: F401
@@ -55,6 +56,7 @@ def hub(tmp_path, monkeypatch, reference):  # noqa: F811
 def make_world(hub, tmp_path, reference, founded):  # noqa: F811
     def make(start):
         shutil.copytree(founded.parent, start / "validation", dirs_exist_ok=True)
+        publish(start / "validation/ledger.jsonl")
         git(start, "init")
         git(start, "add", "--all")
         git(start, "commit", "--message=Start")
