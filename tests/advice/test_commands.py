@@ -70,7 +70,7 @@ def test_an_advisor_of_ones_own_learners(capsys):
     ask = "recommend tables/0/0.csv --target label --advisor tables/out --format"
     lines = run(capsys, f"{ask} csv").out.splitlines()
     assert [line.split(",")[0] for line in lines] == ["learner", "bayes", "'=guess"]
-    assert json.loads(run(capsys, f"{ask} json").out)["learners"][0]["gap_high"] is None
+    assert json.loads(run(capsys, f"{ask} json --level 0.9").out)["learners"][0]["gap_high"] is None
 
 
 def test_an_advisor_of_the_panels_learners_needs_nothing_else(capsys, draw_table):

@@ -6,6 +6,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from metafeatures import InputError
 from metafeatures.advice.evaluation import cross_validate, held_out, summarise
+from metafeatures.advice.forecast import Forecast
 from metafeatures.advice.model import RegretModel
 from metafeatures.advice.regression import PENALTY, KernelRegression
 
@@ -72,11 +73,17 @@ def test_the_second_learner_covers_for_the_first_and_does_not_repeat_it(made_up)
 
 
 def test_few_families_bound_no_gap(crossing):
-    few, enough = (RegretModel(crossing.subset(np.arange(300) < n), ["x"]) for n in (8, 9))
+    few, enough = (RegretModel(crossing.subset(np.arange(300) < n), ["x"]) for n in (3, 4))
     assert np.isinf(forecast(few, x=0).gap_high).all()
     assert (forecast(few, x=0).gap_low == 0).all()
     assert np.isfinite(forecast(few, 0.5, x=0).gap_high).all()
     assert np.isfinite(forecast(enough, x=0).gap_high).all()
+
+
+def test_an_interval_holds_its_share_even_where_it_starts_at_zero():
+    regrets = np.column_stack([np.arange(1000.0), np.maximum(np.arange(-500, 500), 0)])
+    low, high = Forecast(regrets, np.full(1000, 1e-3), 10**6).interval(0.8)
+    assert [*low, *high] == pytest.approx([100, 0, 900, 300], abs=1.5)
 
 
 def test_an_undefined_value_is_evidence(made_up):
@@ -97,7 +104,7 @@ def test_advice_closes_the_regret_and_its_intervals_cover(crossing):
     first = np.arange(300) < 150
     regrets = held_out(crossing.subset(first), crossing.subset(~first), ["x", "junk"])
     assert summarise(regrets).low[1] > 0.85
-    assert 0.78 < regrets.covered.mean() < 0.93
+    assert 0.72 < regrets.covered.mean() < 0.9
 
 
 def test_a_family_cannot_vouch_for_itself(made_up):

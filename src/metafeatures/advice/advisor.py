@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -31,6 +31,8 @@ from metafeatures.extraction.single import as_dataset, describe
 from metafeatures.metadataset import BuildOptions, MetaDataset, add_values, score_tasks
 from metafeatures.metadataset.similarity import Neighbourhood
 
+QUICK_CELLS = 200_000
+
 Learners = Mapping[str, Any] | Iterable[Any]
 
 
@@ -48,8 +50,8 @@ class Advisor:
         Those to judge by, as in `extract`. The default is every catalogue measure in `meta`.
         One that `meta` lacks, or holds in another version, is left out with a note. The
         features that a user brought are always used.
-    most_cells
-        A new table with more cells than this is measured on a sample of its rows.
+    quick
+        Measure a large new table on fewer rows, and fit a smaller model, as `recommend` does.
     """
 
     def __init__(
@@ -58,14 +60,14 @@ class Advisor:
         learners: Learners | None = None,
         measures: Measures | None = None,
         *,
-        most_cells: int | None = None,
+        quick: bool = False,
     ) -> None:
         check_enough(meta.scores.shape[1], meta.families.nunique())
         self.meta = meta
         self.learners = None if learners is None else _by_name(learners, meta.task)
         if self.learners is not None and (absent := set(meta.scores.columns) - set(self.learners)):
             raise InputError(f"The learners lack {min(absent)!r}, which the meta-dataset scores.")
-        self._inputs, self._most_cells = choose_inputs(meta, measures), most_cells
+        self._inputs, self._quick = choose_inputs(meta, measures), quick
         self.measures = self._inputs.columns
         """The measures and features that the advice depends on, each with its outputs."""
         self.outputs = [output for outputs in self.measures.values() for output in outputs]
@@ -224,7 +226,8 @@ class Advisor:
         if features is None and not self._inputs.plan.names and _is_row(X):
             X, features = None, X
         data = None if X is None else as_dataset(X, y, **settings)
-        return describe_new(self.meta, self._inputs, data, features, self._most_cells)
+        most_cells = QUICK_CELLS if self._quick else None
+        return describe_new(self.meta, self._inputs, data, features, most_cells)
 
     def rank(
         self, new: Described, level: float = DEFAULT_LEVEL, budget: float = DEFAULT_BUDGET
@@ -298,7 +301,9 @@ class Advisor:
         `attrs["verdict"]` says whether there are enough datasets, and `attrs["datasets_needed"]`
         about how many it takes.
         """
-        return Findings.of(self._importance.copy(), **self._importance.attrs)
+        return Findings.of(
+            self._importance.copy(), **cast("dict[str, Any]", self._importance.attrs)
+        )
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write CSV and JSON files. Of learners and measures, only the names are kept."""
@@ -343,7 +348,7 @@ class Advisor:
 
     @cached_property
     def _model(self) -> RegretModel:
-        return RegretModel(self.meta, self.outputs)
+        return RegretModel(self.meta, self.outputs, quick=self._quick)
 
     @cached_property
     def _importance(self) -> Findings:
@@ -351,7 +356,7 @@ class Advisor:
 
     def _cross_validated(self, seed: int) -> pd.DataFrame:
         if seed not in self._regrets:
-            self._regrets[seed] = cross_validate(self.meta, self.outputs, seed)
+            self._regrets[seed] = cross_validate(self.meta, self.outputs, seed, quick=self._quick)
         return self._regrets[seed]
 
 

@@ -25,9 +25,11 @@ _CHOOSERS = {
 }
 
 
-def held_out(known: MetaDataset, new: MetaDataset, outputs: Sequence[str]) -> pd.DataFrame:
+def held_out(
+    known: MetaDataset, new: MetaDataset, outputs: Sequence[str], *, quick: bool = False
+) -> pd.DataFrame:
     """`judge`, for the forecasts of a model that is fitted on `known`."""
-    model = RegretModel(known, outputs)
+    model = RegretModel(known, outputs, quick=quick)
     return judge(model.forecasts(model.space.positions_of(new.values)), known, new)
 
 
@@ -59,7 +61,9 @@ def judge(forecasts: Iterable[Forecast], known: MetaDataset, new: MetaDataset) -
     return pd.DataFrame(rows, new.tasks.index).assign(family=new.families)
 
 
-def cross_validate(meta: MetaDataset, outputs: Sequence[str], seed: int = 0) -> pd.DataFrame:
+def cross_validate(
+    meta: MetaDataset, outputs: Sequence[str], seed: int = 0, *, quick: bool = False
+) -> pd.DataFrame:
     """`held_out` for every task, in the meta-dataset's own folds or else in folds of families."""
     families, names = pd.factorize(meta.families)
     if len(names) <= MIN_FAMILIES:
@@ -67,10 +71,10 @@ def cross_validate(meta: MetaDataset, outputs: Sequence[str], seed: int = 0) -> 
     drawn = np.random.default_rng(seed).permutation(len(names))[families] % N_FOLDS
     folds = np.asarray(meta.tasks.get("fold", drawn))
     tests = (
-        held_out(meta.subset(folds != fold), meta.subset(folds == fold), outputs).assign(fold=fold)
-        for fold in np.unique(folds)
+        held_out(meta.subset(~is_held), meta.subset(is_held), outputs, quick=quick)
+        for is_held in folds == np.unique(folds)[:, None]
     )
-    return pd.concat(tests).loc[meta.tasks.index]
+    return pd.concat(tests).loc[meta.tasks.index].assign(fold=folds)
 
 
 def summarise(regrets: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
@@ -86,7 +90,8 @@ def summarise(regrets: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     resampled = pd.DataFrame(draws, columns=totals.columns)
     rows = {}
     for n in TRIED:
-        means, bounds = {}, {}
+        means: dict[str, float] = {}
+        bounds: dict[str, float] = {}
         for chooser, prefix in choosers.items():
             means[f"{prefix}regret"] = regrets[f"{chooser}_{n}"].mean()
             bounds |= _bounds(prefix or "regret_", resampled[f"{chooser}_{n}"] / resampled["tasks"])
@@ -142,8 +147,8 @@ def _verdict(first: "pd.Series[float]", regrets: pd.DataFrame) -> str:
 
 def _bounds(prefix: str, resampled: "pd.Series[float]") -> dict[str, float]:
     return {
-        f"{prefix}low": resampled.quantile(0.025, interpolation="lower"),
-        f"{prefix}high": resampled.quantile(0.975, interpolation="higher"),
+        f"{prefix}low": float(resampled.quantile(0.025, interpolation="lower")),
+        f"{prefix}high": float(resampled.quantile(0.975, interpolation="higher")),
     }
 
 

@@ -16,7 +16,8 @@ class Findings(pd.DataFrame):
     @classmethod
     def of(cls, table: pd.DataFrame, verdict: str, **attrs: Any) -> "Findings":
         findings = cls(table)
-        findings.attrs = {"verdict": verdict, **attrs}
+        findings.attrs["verdict"] = verdict
+        findings.attrs.update(attrs.items())
         return findings
 
     def __repr__(self) -> str:

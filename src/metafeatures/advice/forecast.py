@@ -36,12 +36,16 @@ class Forecast:
     def interval(self, level: float = DEFAULT_LEVEL) -> tuple[Vector, Vector]:
         """The ends of an interval for each learner's regret. It holds the expected one."""
         # The new table counts as one more family, which could be beyond all the known ones.
-        reach = (1 + level) / 2 * (self.n_families + 1) / self.n_families
+        allowance = (self.n_families + 1) / self.n_families
         order = np.argsort(self.regrets, axis=0)
         ordered, weights = np.take_along_axis(self.regrets, order, 0), self.weights[order]
-        low = -_quantiles(-ordered[::-1], weights[::-1], reach)
-        high = _quantiles(ordered, weights, reach)
-        return np.clip(low, 0, self.expected) + 0.0, np.maximum(high, self.expected)
+        low = -_quantiles(-ordered[::-1], weights[::-1], (1 + level) / 2 * allowance)
+        low = np.clip(low, 0, self.expected) + 0.0
+        # Nothing lies below a regret of 0, so the upper tail takes what the lower cannot.
+        high = _quantiles(
+            ordered, weights, (level + self.weights @ (self.regrets < low)) * allowance
+        )
+        return low, np.maximum(high, self.expected)
 
     def given(self, columns: Integers, scores: Matrix) -> "Forecast":
         """The forecast once some learners' scores are known roughly, as draws x `columns`.
@@ -77,7 +81,7 @@ class Forecast:
         return table.assign(gap_so_far=so_far)
 
 
-def _quantiles(ordered: Matrix, weights: Matrix, share: float) -> Vector:
+def _quantiles(ordered: Matrix, weights: Matrix, share: float | Vector) -> Vector:
     """Each column's least value with that share of the weight at or below it; else infinity."""
     padded = np.vstack([ordered, np.full(ordered.shape[1], np.inf)])
     below = (weights.cumsum(axis=0) < share - 1e-9).sum(axis=0)

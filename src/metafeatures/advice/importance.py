@@ -45,7 +45,8 @@ def importance(meta: MetaDataset, measures: Mapping[str, list[str]]) -> Findings
     level = min(Investing().open().alpha, FALSE_CLAIMS / len(measures))
     straight = {name: to_block(meta.values[of].to_numpy(float)) for name, of in measures.items()}
     bent = {name: _with_bends(straight[name], len(of)) for name, of in measures.items()}
-    accepted, p_values = [], dict.fromkeys(measures, 1.0)
+    accepted: list[str] = []
+    p_values = dict.fromkeys(measures, 1.0)
     if contrasts.size:
         accepted, p_values = _select(Targets(contrasts, meta.families), straight, bent, level)
 
@@ -109,7 +110,7 @@ def _with_bends(block: Matrix, n_outputs: int) -> Matrix:
 
 def _basis(blocks: list[Matrix], n_rows: int) -> Matrix:
     columns = np.hstack([np.empty((n_rows, 0)), *blocks])
-    return columns @ whitening(columns.T @ columns, n_rows)
+    return np.asarray(columns @ whitening(columns.T @ columns, n_rows))
 
 
 def _explained(

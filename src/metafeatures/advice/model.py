@@ -37,7 +37,7 @@ class RegretModel:
     Each gives two scenarios: its true regrets, and the prediction plus the error made on it.
     """
 
-    def __init__(self, meta: MetaDataset, outputs: Sequence[str]) -> None:
+    def __init__(self, meta: MetaDataset, outputs: Sequence[str], *, quick: bool = False) -> None:
         families, names = pd.factorize(meta.families)
         check_enough(meta.scores.shape[1], len(names))
         self.space = Neighbourhood(meta.values[list(outputs)], meta.families)
@@ -52,7 +52,11 @@ class RegretModel:
         blur = np.random.default_rng(0).normal(size=errors.shape) * errors.std(axis=0)
         held_out = _leads(roots - errors + blur * 2 / np.sqrt(len(names)))
         contrasts = roots @ leading_contrasts(roots, MOST_CONTRASTS)
-        self._forest = _Forest(np.hstack([positions, held_out]), contrasts)
+        columns = np.hstack([positions, held_out])
+        n_trees = 0 if quick else _FOREST_CELLS / columns.size
+        self._forest = _Forest(
+            columns, contrasts, int(np.clip(n_trees, _FEWEST_TREES, _MOST_TREES))
+        )
 
     def forecasts(self, positions: Matrix) -> Iterator[Forecast]:
         """A forecast for each of these places in `space`."""
@@ -81,11 +85,10 @@ class RegretModel:
 class _Forest:
     """Extremely randomised trees, read as weights on the rows that they were grown from."""
 
-    def __init__(self, X: Matrix, Y: Matrix) -> None:
+    def __init__(self, X: Matrix, Y: Matrix, n_trees: int) -> None:
         from sklearn.ensemble import ExtraTreesRegressor
 
         sample = {"bootstrap": True, "max_samples": _TREE_ROWS} if len(X) > _TREE_ROWS else {}
-        n_trees = int(np.clip(_FOREST_CELLS / X.size, _FEWEST_TREES, _MOST_TREES))
         self._trees = ExtraTreesRegressor(
             n_trees, min_samples_leaf=2, max_features=0.33, random_state=0, **sample
         )

@@ -14,8 +14,6 @@ from metafeatures.dataset import ColumnType, Dataset, Task
 from metafeatures.extraction.single import as_dataset
 from metafeatures.metadataset import MetaDataset, load_track
 
-MOST_CELLS = 200_000
-
 
 def recommend(
     X: Any,
@@ -76,4 +74,4 @@ def reference_advisor(data: Dataset) -> Advisor:
 @lru_cache(maxsize=2)
 def advisor_of_track(meta: MetaDataset) -> Advisor:
     """The advisor that `recommend` would use if this were the reference."""
-    return Advisor(meta, list(meta.scores.columns), ["curated", "nr_inst"], most_cells=MOST_CELLS)
+    return Advisor(meta, list(meta.scores.columns), ["curated", "nr_inst"], quick=True)

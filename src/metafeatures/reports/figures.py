@@ -70,7 +70,7 @@ def footprints(space: InstanceSpace) -> Figure:
     n_across = min(n_algorithms, 5 if n_algorithms > 12 else 4 if n_algorithms > 6 else 3)
     n_down = math.ceil(n_algorithms / n_across)
     figure = Figure((WIDTH, 0.9 + n_down * 1.1 * WIDTH / n_across), layout="constrained")
-    for number, name in enumerate(space.good, 1):
+    for number, name in enumerate(space.good.columns, 1):
         axes = _map(figure.add_subplot(n_down, n_across, number), space, 9)
         shares = space.footprint(name).T
         image = axes.imshow(shares, "cividis_r", origin="lower", extent=(0, 1, 0, 1), clim=(0, 1))

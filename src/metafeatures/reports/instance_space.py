@@ -62,7 +62,7 @@ class InstanceSpace:
         return int(np.clip(np.sqrt(len(self.points)), 12, 28))
 
     @cached_property
-    def winners(self) -> "pd.Series[str]":
+    def winners(self) -> "pd.Series[Any]":
         """Each dataset's best algorithm, `OTHER` for a rare one, or `TIED`: commonest first."""
         best = self.meta.best
         tied = self.meta.regrets.max(axis=1) == 0
@@ -84,7 +84,7 @@ class InstanceSpace:
         good = self.good[algorithm].to_numpy()
         known, edges = ~np.isnan(good), np.linspace(0, 1, self.n_cells + 1)
         counts, wins = (
-            np.histogram2d(*self.points[known].T, bins=edges, weights=weights)[0]
+            np.histogramdd(self.points[known], [edges, edges], weights=weights)[0]
             for weights in (None, good[known])
         )
         return np.asarray(wins / np.where(counts > 0, counts, np.nan))

@@ -93,7 +93,7 @@ class Study:
             styles=self._styles(),
             dots=list(self._dots(held_out)),
             empty={"path": _outline(empty), "share": empty.mean(), "cells": EMPTY_CELLS},
-            footprints={name: self._shades(name) for name in space.good},
+            footprints={name: self._shades(name) for name in space.good.columns},
             good_within=GOOD_WITHIN,
             advice=self._new and advisor.rank(self._new),
             version=version("metafeatures"),

@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import pandas as pd
+
 from metafeatures.advice.forecast import Forecast
 from metafeatures.advice.race.growth import at_full_size
 from metafeatures.advice.race.schedule import choose_race
@@ -37,4 +39,4 @@ def settle(
         "folds": race.n_folds,
         "work": round(race.work, 3),
     }
-    return forecast.given(learners.get_indexer(race.learners), scores), account
+    return forecast.given(learners.get_indexer(pd.Index(race.learners)), scores), account

@@ -81,4 +81,4 @@ def _read(path: Path, n_columns: int) -> pd.DataFrame:
         raise InputError(f"{path} has {frame.shape[1]} columns, and needs {n_columns + 1}.")
     names = frame.pop(frame.columns[0])
     spelt = names.map("{:.15g}".format) if names.dtype.kind in "iuf" else names.astype(str)
-    return frame.set_axis(pd.Index(spelt, object, name="task"))
+    return frame.set_axis(pd.Index(spelt, dtype=object, name="task"))

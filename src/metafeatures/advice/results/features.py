@@ -31,7 +31,7 @@ def encode_features(features: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, lis
         if levels is not None and pd.to_numeric(cells.astype(object), "coerce").nunique() > 2:
             word = cells[pd.to_numeric(cells.astype(object), "coerce").isna()].iloc[0]
             raise InputError(f"The feature {name!r} holds numbers, but also {word!r}.")
-        kept = [] if levels is None else levels.nlargest(MOST_LEVELS).index
+        kept = [] if levels is None else list(levels.nlargest(MOST_LEVELS).index)
         columns[name] = [f"{name}={level}" for level in kept] or [name]
     return _encode(features, columns), columns
 
@@ -56,7 +56,7 @@ def encode_row(row: Any, columns: Mapping[str, list[str]]) -> "pd.Series[float]"
 
 
 def _encode(features: pd.DataFrame, columns: Mapping[str, list[str]]) -> pd.DataFrame:
-    encoded = {}
+    encoded: dict[str, Any] = {}
     for name, outputs in columns.items():
         cells = features[name].astype(object)
         if outputs != [name]:

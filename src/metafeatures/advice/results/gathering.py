@@ -79,7 +79,7 @@ def with_tables(
         if (outputs := [output for output in step.outputs if output in values])
     }
     tasks = {row.attrs["table"]["task"] for row in measured}
-    task = tasks.pop() if len(tasks) == 1 else "mixed"
+    task: Any = tasks.pop() if len(tasks) == 1 else "mixed"
     return replace(meta, task=task, values=_join(meta, values), measures=measures)
 
 

@@ -28,7 +28,7 @@ def by_dataset(table: Any) -> pd.DataFrame:
     names = frame.pop(_key(frame))
     if names.isna().any():
         raise InputError(f"{names.isna().sum():,} rows name no dataset under {names.name!r}.")
-    return frame.set_axis(pd.Index(names.astype(str), object, name="task"))
+    return frame.set_axis(pd.Index(names.astype(str), dtype=object, name="task"))
 
 
 def heading(frame: pd.DataFrame, usual: Sequence[str]) -> str | None:
@@ -67,7 +67,8 @@ def read_families(families: Any, datasets: Collection[str]) -> dict[str, str]:
         raise InputError("Give families as {dataset: family}, as a Series, or in a file.")
     spelt = {spelling: name for name in datasets for spelling in _spellings(name)}
     spelt |= {name: name for name in datasets}
-    found, unknown = {}, []
+    found: dict[str, str] = {}
+    unknown = []
     for name, family in families.items():
         match = next((spelt[s] for s in _spellings(str(name)) if s in spelt), None)
         if match is None:
@@ -82,7 +83,7 @@ def read_families(families: Any, datasets: Collection[str]) -> dict[str, str]:
 
 
 def repeated(names: Iterable[str]) -> list[str]:
-    index = pd.Index(list(names), object)
+    index = pd.Index(list(names), dtype=object)
     return list(index[index.duplicated()].unique())
 
 

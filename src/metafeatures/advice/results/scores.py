@@ -81,7 +81,7 @@ def _score_column(frame: pd.DataFrame, metric: str | None) -> str:
 
 
 def _numbers(frame: pd.DataFrame) -> pd.DataFrame:
-    numbers = frame.astype(object).apply(pd.to_numeric, errors="coerce").astype(float)
+    numbers: pd.DataFrame = frame.astype(object).apply(pd.to_numeric, errors="coerce").astype(float)
     unusable = frame.notna().to_numpy() & ~np.isfinite(numbers.to_numpy())
     if unusable.any():
         row, column = np.argwhere(unusable)[0]

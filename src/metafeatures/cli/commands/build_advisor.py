@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
     sources = _sources(args)
     by_folder = {source.name: str(Path(str(source.name)).parent) for source in sources}
     store = Path(f"{args.output.resolve()}.sqlite")
-    common = {
+    common: dict[str, Any] = {
         "families": by_folder if args.folder_families else args.families,
         "options": BuildOptions(store=store, n_jobs=args.jobs, time_limit=args.time_limit),
     } | ({"measures": args.measures} if args.measures else {})
