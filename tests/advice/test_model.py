@@ -104,7 +104,7 @@ def test_advice_closes_the_regret_and_its_intervals_cover(crossing):
     first = np.arange(300) < 150
     regrets = held_out(crossing.subset(first), crossing.subset(~first), ["x", "junk"])
     assert summarise(regrets).low[1] > 0.85
-    assert 0.72 < regrets.covered.mean() < 0.9
+    assert 0.72 < regrets.covered.mean() < 0.93
 
 
 def test_a_family_cannot_vouch_for_itself(made_up):

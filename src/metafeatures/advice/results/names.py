@@ -3,13 +3,14 @@
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import PurePath
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
 from metafeatures.dataset import as_frame
 from metafeatures.errors import InputError, listed, unknown_name
 from metafeatures.files import ReadOptions, read_table
+from metafeatures.outputs.tables import read_kept
 
 DATASET_HEADINGS = ("dataset", "dataset_name", "dataset_id", "instance_id", "task_id")
 ALGORITHM_HEADINGS = (
@@ -108,7 +109,8 @@ def _key(frame: pd.DataFrame) -> str:
 
 
 def _read(path: str | os.PathLike[str]) -> pd.DataFrame:
-    frame = read_table(path, ReadOptions(header=1, index=False)).frame
+    reading = ReadOptions(header=1, index=False)
+    frame = read_table(path, reading).frame
     first = frame.iloc[:, 0].tolist()
     counts_rows = first in (list(range(len(frame))), list(range(1, len(frame) + 1)))
     named = heading(frame, DATASET_HEADINGS)
@@ -116,8 +118,7 @@ def _read(path: str | os.PathLike[str]) -> pd.DataFrame:
         frame = frame.iloc[:, 1:]  # The row numbers that pandas and R write.
     # Names such as "007" and "NA" stay as they are spelt.
     text = (_key(frame), *filter(None, [heading(frame, ALGORITHM_HEADINGS)]))
-    spelt = read_table(path, ReadOptions(header=1, index=False, text=text, missing=())).frame
-    return frame.assign(**{name: spelt[name] for name in text})
+    return frame.assign(**dict(cast("pd.DataFrame", read_kept(path, text, reading))))
 
 
 def _names_follow(frame: pd.DataFrame) -> bool:
