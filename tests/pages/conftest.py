@@ -12,21 +12,29 @@ N_TASKS = 100
 
 
 class Page(HTMLParser):
-    """A page's tags with their attributes, and its visible words."""
+    """A page's tags with their attributes, and its visible words, and its blocks of code."""
 
     def __init__(self, path):
         super().__init__()
-        self.tags, self._words = [], []
+        self.tags, self.code, self._words, self._in_code = [], [], [], False
         self.feed(path.read_text("utf-8"))
         self.text = " ".join("".join(self._words).split())
 
     def handle_starttag(self, tag, attrs):
         self.tags.append((tag, dict(attrs)))
         self._words.append(" " if tag in ("td", "dd", "dt") else "")
+        if tag == "pre":
+            self._in_code = True
+            self.code.append("")
+
+    def handle_endtag(self, tag):
+        self._in_code &= tag != "pre"
 
     def handle_data(self, data):
         if self.lasttag not in ("style", "script"):
             self._words.append(data)
+        if self._in_code:
+            self.code[-1] += data
 
     def all(self, attribute):
         return [attrs[attribute] for _, attrs in self.tags if attribute in attrs]

@@ -1,1 +1,1 @@
-"""The catalogue site."""
+"""The site: the manual, the catalogue and the reference pages, built by Sphinx."""

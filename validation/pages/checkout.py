@@ -5,6 +5,8 @@ from pathlib import Path
 
 from metafeatures.errors import require_extra
 
+MANUAL_FILES = ("*.md", "LICENSE", "docs/**/*", "benchmarks/*", "examples/**/*")
+
 
 class Checkout:
     """The repository's folder. It may be a bare copy of the files, without git's history."""
@@ -14,17 +16,16 @@ class Checkout:
         has_history = (self.root / ".git").exists()
         self._git = require_extra("git", "site").Git(self.root) if has_history else None
 
-    def publishable(self, name: str) -> bool:
-        """Whether this path from the root is a file of the project, which a page may link to."""
-        path = (self.root / name).resolve()
-        if not (path.is_relative_to(self.root) and path.is_file()):
-            return False
-        return self._git is None or path.relative_to(self.root).as_posix() in self._files
-
     @cached_property
-    def _files(self) -> set[str]:
-        assert self._git is not None
-        return set(self._git.ls_files("-z", "-co", "--exclude-standard").split("\0"))
+    def files(self) -> list[str]:
+        """The paths of the project's own files: none that git ignores, or that leads outside."""
+        if self._git is None:
+            found = (path for pattern in MANUAL_FILES for path in self.root.glob(pattern))
+            names = [path.relative_to(self.root).as_posix() for path in found]
+        else:
+            names = self._git.ls_files("-z", "-co", "--exclude-standard").split("\0")
+        paths = {name: (self.root / name).resolve() for name in sorted(names)}
+        return [n for n, path in paths.items() if path.is_relative_to(self.root) and path.is_file()]
 
     @cached_property
     def authors(self) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """What the site says of each measure and summary."""
 
-import inspect
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from metafeatures.reports.plots import Plot, histogram
 from ..trials.examination import source_digest
 from ..trials.ledger import Ledger, LedgerEntry
 from ..trials.standing import standings
+from .scripts import example_script, usage_script
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,8 @@ class Module:
         return f"{self.subject} {self.entry.name}"
 
     @property
-    def address(self) -> str:
-        return f"{'measures' if self.subject == 'measure' else 'summaries'}/{self.entry.name}.html"
+    def page(self) -> str:
+        return f"{'measures' if self.subject == 'measure' else 'summaries'}/{self.entry.name}"
 
     @property
     def path(self) -> str:
@@ -69,14 +70,27 @@ class Module:
         return self.entry.path.read_text("utf-8")
 
     @property
-    def example(self) -> str:
-        return "".join((inspect.getdoc(self.contribution.function) or "").partition(">>>")[1:])
+    def usage(self) -> str:
+        return usage_script(self.contribution)
 
     @cached_property
-    def status(self) -> str:
-        """`curated`, or why not, as `Standing` words it."""
+    def example(self) -> str:
+        return example_script(self.contribution)
+
+    @property
+    def keywords(self) -> list[str]:
+        """Both spellings of its words such as neighbour, so that a search finds either."""
+        stems = re.findall(r"([a-z]{5,})ou?rs?\b", self.contribution.definition.lower())
+        return sorted({stem + ending for stem in stems for ending in ("or", "our")})
+
+    @cached_property
+    def standing(self) -> Standing:
         standing = standings(self.ledger, self.subject).get(self.entry.name, Standing())
-        return standing.of(self.entry.path).status
+        return standing.of(self.entry.path)
+
+    @property
+    def status(self) -> str:
+        return self.standing.status
 
     @cached_property
     def trial(self) -> Line | None:

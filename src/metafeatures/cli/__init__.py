@@ -49,20 +49,15 @@ def _run(argv: Sequence[str], *, own_process: bool) -> int:
         _top_parser(name).parse_args([name, *arguments])
     if name not in commands:
         raise unknown_name("command", name, commands)
-    module = _load(commands[name])
-    parser = argparse.ArgumentParser(
-        prog=f"metafeatures {name}",
-        description=module.__doc__,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    module.add_arguments(parser)
+    module, parser = load_command(commands[name])
     args = parser.parse_args(arguments, argparse.Namespace(own_process=own_process))
     _show_notices()
     status: int = module.run(args)
     return status
 
 
-def _load(command: Command) -> ModuleType:
+def load_command(command: Command) -> tuple[ModuleType, argparse.ArgumentParser]:
+    """A command's module, and the parser of its arguments."""
     package = command.package
     if command.package_in_project and _in_feature_project():
         package = command.package_in_project
@@ -71,7 +66,14 @@ def _load(command: Command) -> ModuleType:
             f"The command {command.name!r} needs {package}, which this installation lacks. "
             "Install the whole package again."
         )
-    return importlib.import_module(f"{package}.commands.{command.name.replace('-', '_')}")
+    module = importlib.import_module(f"{package}.commands.{command.name.replace('-', '_')}")
+    parser = argparse.ArgumentParser(
+        prog=f"metafeatures {command.name}",
+        description=module.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    module.add_arguments(parser)
+    return module, parser
 
 
 def _in_feature_project() -> bool:

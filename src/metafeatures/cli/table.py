@@ -42,7 +42,7 @@ COMMANDS = {
         Command("prune", GATE, "List the accepted modules that later ones have made redundant."),
         Command("freeze", GATE, "Freeze the curated set under a name such as curated-1."),
         Command("release", GATE, "Build the wheel of a release, and print its path."),
-        Command("site", GATE, "Build the catalogue site from the modules, ledger and docs."),
+        Command("site", GATE, "Build the site: the manual, the catalogue and the trials."),
         Command("reference", GATE, "Rebuild the reference meta-dataset, or resume doing so."),
         Command("found", GATE, "Start a ledger by streaming the catalogue through the gate."),
     ),

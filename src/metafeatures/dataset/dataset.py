@@ -72,6 +72,13 @@ class Dataset:
         Keep the caller's layout, as pymfe does: its order of rows, columns and levels, and its
         copies of rows. By default the order depends on the content alone.
 
+    Attributes
+    ----------
+    n_rows, n_columns : int
+        The table's size before any encoding, without the target and what was left out.
+    task : str
+        The task that was given, or else the one that the data suggest.
+
     Examples
     --------
     >>> data = Dataset([[1.0, "a"], [None, "b"], [3.0, "a"]], ["no", "yes", "no"], keep_order=True)

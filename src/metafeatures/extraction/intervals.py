@@ -45,10 +45,10 @@ def extract_intervals(
 ) -> pd.DataFrame:
     """Meta-features with intervals that hold them: columns `value`, `lower` and `upper`.
 
-    Each resample is a random half of the rows, which varies about as much as a new table would.
-    Unlike a draw with replacement, it makes no row its own neighbour. Resamples on which an output
-    is undefined are left out of its interval. The other arguments, and `attrs`, are those of
-    `extract`.
+    Each of the `resamples` is a random half of the rows, which varies about as much as a new table
+    would. Unlike a draw with replacement, it makes no row its own neighbour. Resamples on which an
+    output is undefined are left out of its interval, whose level is `confidence`. The other
+    arguments, and `attrs`, are those of `extract`.
 
     >>> extract_intervals([[1], [2], [3], [4]], measures="nr_inst")
              value  lower  upper

@@ -1,4 +1,4 @@
-"""Fill the templates. Every value is escaped, and a page may load nothing from elsewhere."""
+"""Fill the templates. HTML has every value escaped, and may load nothing from elsewhere."""
 
 from functools import cache
 from pathlib import Path
@@ -21,7 +21,7 @@ def render(template: str, folder: Path = TEMPLATES, /, **values: Any) -> bytes:
 def _environment(folder: Path) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([folder, TEMPLATES]),
-        autoescape=True,
+        autoescape=jinja2.select_autoescape(disabled_extensions=["rst"], default=True),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -19,6 +19,7 @@ class AddedValue:
 
     `degrees_of_freedom` is 0 when the candidate has nothing new to test, as with a copy or a
     constant. `explained` is the in-sample share of the residual variation that it accounts for.
+    `likelihood_ratio_p` and `robust_p`, from sign flips of whole families, are the two tests'.
     """
 
     likelihood_ratio_p: float = 1.0

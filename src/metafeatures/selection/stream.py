@@ -81,7 +81,7 @@ def stream_select(
     `candidates` maps names to arrays, in order of arrival; each array is accepted or refused
     whole. The test is `added_value`, at the levels that `investing` sets. After an acceptance,
     members whose p-value against the rest is above `prune_above` are dropped, those with the
-    highest `costs` first. None turns pruning off.
+    highest `costs` first. None turns pruning off. The other arguments are those of `added_value`.
 
     >>> import numpy as np
     >>> a, b, noise, error = np.random.default_rng(0).normal(size=(4, 200))

@@ -35,6 +35,26 @@ class MFE:
 
     Rows keep the caller's order and are never sampled. `docs/pymfe.md` lists each difference.
 
+    Parameters
+    ----------
+    groups, features, summary
+        The groups of measures, the measures to keep from them, and what reduces a vector.
+    measure_time
+        `total`, `avg`, `total_summ` or `avg_summ`, to get each output's seconds too.
+    wildcard
+        The word that stands for every group, measure or summary.
+    score, num_cv_folds, shuffle_cv_folds, lm_sample_frac
+        How the landmarks are scored: the metric, the number of folds, whether rows are shuffled
+        first, and the share of the rows to use, from 0.5 to 1.
+    hypparam_model_dt
+        Settings of the decision tree that the model-based measures describe.
+    suppress_warnings
+        Say nothing of a feature that is not in the chosen groups.
+    random_state
+        The seed. None means 0.
+
+    Examples
+    --------
     >>> mfe = MFE(groups="general", features=["nr_inst", "freq_class"], summary="max")
     >>> mfe.fit([[1], [2], [3], [4]], [0, 0, 0, 1]).extract()
     (['freq_class.max', 'nr_inst'], [0.75, 4.0])
