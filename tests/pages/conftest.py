@@ -54,7 +54,7 @@ def _track(task, rng):
         "nr_attr": rng.integers(2, 9, N_TASKS),
         "cor.mean": rng.uniform(0, 0.5, N_TASKS),
         "cardinality.mean": np.where(index % 2, np.nan, 2 + index % 5),
-        "c1" if task == "classification" else "reg_c1": rng.uniform(0.5, 1, N_TASKS),
+        "c1" if task == "classification" else "target_skewness": rng.uniform(0.5, 1, N_TASKS),
     }
     scores = {"few": 1 - index / N_TASKS, "many": index / N_TASKS, "noisy": rng.random(N_TASKS)}
     meta = MetaDataset.from_scores(

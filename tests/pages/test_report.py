@@ -1,3 +1,5 @@
+import itertools
+import json
 import math
 from pathlib import Path
 
@@ -7,7 +9,9 @@ import pytest
 
 from metafeatures.cli import main
 from metafeatures.extraction.single import output_names
+from metafeatures.metadataset.similarity import Neighbourhood
 from metafeatures.reports.plots import Axis, histogram
+from metafeatures.reports.table_map import table_map
 from metafeatures.reports.traits import TOPICS
 from metafeatures.validation.reference import write_reference
 
@@ -37,33 +41,63 @@ def test_a_classification_is_placed_in_its_own_track(report):
     assert "Compared with 100 real classification datasets" in page.text
     assert "205 percentile 20" in page.text  # Twenty tasks have 10 to 200 rows.
     entropy = -sum(share * math.log2(share) for share in (11 / 205, 194 / 205))
-    assert f"The classes are very unequal. Class balance: {entropy:.3f}" in page.text
-    assert "(below every reference dataset)" in page.text
+    assert f"Class balance very low {entropy:.3f} below every reference dataset" in page.text
     assert "Levels undefined No value:" in page.text
-    assert "205 rows; target 'kind'; task: classification." in page.text
-    assert "reg_c1" not in page.all("id")
-    assert page.all("class").count("near") == 6
+    assert "205 rows and 5 columns; classification of kind." in page.text
+    assert "target_skewness" not in page.all("id")
 
 
 def test_a_regression_and_no_target(report):
     write_table()
     regression, plain = report("table.csv", "--target", "x0"), report("table.csv")
     assert "100 real regression datasets" in regression.text
-    assert {"reg_c1", "c1"} & set(regression.all("id")) == {"reg_c1"}
-    assert "Best learners" in regression.text
+    assert {"target_skewness", "c1"} & set(regression.all("id")) == {"target_skewness"}
+    assert "Best learner there" in regression.text
     assert "200 real datasets" in plain.text
-    assert not {"reg_c1", "c1"} & set(plain.all("id"))
-    assert "Best learners" not in plain.text
+    assert not {"target_skewness", "c1"} & set(plain.all("id"))
+    assert "Best learner there" not in plain.text
+    assert "If so, pass --target kind." in plain.text
 
 
-def test_a_large_table_is_compared_through_a_sample(report):
-    write_table(3000)
-    sampled = report("table.csv", "--target", "kind").text
-    assert "sample of 1,000 of this table's 3,000 rows" in sampled
-    assert "Many rows." not in sampled
-    whole = report("table.csv", "--target", "kind", "--max-rows", "all").text
-    assert "not a like-for-like comparison" in whole
-    assert "Many rows. Rows measured: 3,000" in whole
+@pytest.mark.parametrize(("n_rows", "first"), [(60, "few"), (3000, "many")])
+def test_the_page_leads_with_what_recommend_says(n_rows, first, report, capsys):
+    write_table(n_rows)
+    assert main(["recommend", "table.csv", "--target", "kind", "--format", "json"]) == 0
+    advice = json.loads(capsys.readouterr().out)
+    text = report("table.csv", "--target", "kind").text
+    names = [row["learner"] for row in advice["learners"]]
+    assert names[0] == first
+    assert f"of kind. Try {first} first, then {names[1]} and {names[2]}." in text
+    for row in advice["learners"]:
+        assert f"{row['learner']} {row['expected_gap']:.3f} {row['gap_low']:.3f} to" in text
+    for rank, row in enumerate(advice["similar"], 1):
+        assert f"{rank} {row['dataset']} {row['distance']:.2f}" in text
+
+
+def test_every_column_is_shown_as_the_user_wrote_it(report):
+    table = write_table(200, 30)
+    table["code"] = [f"row {number}" for number in range(200)]
+    table["size"] = np.tile([1, 2, 6, np.nan], 50)
+    table["day"] = np.tile(["2024-01-01", "2024-01-03"], 100)
+    table.to_csv("table.csv", index=False)
+    text = report("table.csv", "--target", "kind").text
+    for expected in (
+        *(f"x{number} number 200 0 " for number in range(30)),
+        "kind target category 2 0 common (95%), rare (5%)",
+        "code left out identifier 200 0",
+        "size number 3 50 (25%) 1 to 6, median 2",
+        "day date 2 0 2024-01-01 to 2024-01-03, median 2024-01-02",
+    ):
+        assert expected in text
+
+
+def test_no_number_on_the_map_hides_another_marker():
+    values = pd.DataFrame({"a": [0] * 6 + [1, 2], "b": [0] * 6 + [2, 1]}, list("abcdefgh"))
+    space = Neighbourhood(values)
+    dots = table_map(space, space.positions[0], list("abcde"))[0].dots
+    markers = [dot[:2] for dot in dots if dot.style in ("near", "own")]
+    assert [dot.text for dot in dots if dot.style == "near"] == list("12345")
+    assert min(itertools.starmap(math.dist, itertools.combinations(markers, 2))) >= 9
 
 
 def test_a_stranger_is_called_one(report):
@@ -78,8 +112,8 @@ def test_a_users_text_stays_text_and_nothing_is_fetched(report, tmp_path):
         "a&b.csv", index=False
     )
     page = report(str(tmp_path / "a&b.csv"), "--target", HOSTILE)
-    assert f"Target {HOSTILE}" in page.text
-    assert "Numeric: </li><script>" in page.text
+    assert f"classification of {HOSTILE}" in page.text
+    assert "</li><script> number" in page.text
     assert str(tmp_path) not in page.text
     assert not {"img", "script"} & {tag for tag, _ in page.tags}
     assert set(page.all("href")) <= {"data:,", *(f"#{name}" for name in page.all("id"))}

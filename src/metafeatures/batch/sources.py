@@ -5,7 +5,7 @@ import os
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -23,6 +23,15 @@ from metafeatures.files import (
 )
 
 MANIFEST_COLUMNS = ("file", "target", "task", "drop")
+
+
+class Untyped(NamedTuple):
+    """A source's table and target as they were read, with how, and the notes on that."""
+
+    X: Any
+    target: Any
+    how: dict[str, Any]
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -44,11 +53,15 @@ class Source:
 
     def load(self) -> tuple[Dataset, dict[str, Any], list[str]]:
         """The dataset, how it was read and understood, and the notes on both."""
+        if not isinstance(self.content, Dataset):
+            return self.understand(self.read())
+        if self.reading.drop:
+            raise InputError("This is a Dataset already: drop the columns before making it.")
+        return self.content, describe(self.content), self.content.notes
+
+    def read(self) -> Untyped:
+        """The first half of `load`, which still has the columns that a dataset leaves out."""
         X, target, how, notes = self.content, self.target, {}, []
-        if isinstance(X, Dataset):
-            if self.reading.drop:
-                raise InputError("This is a Dataset already: drop the columns before making it.")
-            return X, describe(X), X.notes
         if isinstance(X, str | Path):
             file = read_table(X, self.reading)
             X, how, notes = file.frame, file.how, file.notes
@@ -60,6 +73,11 @@ class Source:
             if not -X.shape[1] <= target < X.shape[1]:
                 raise InputError(f"The target is column {target}, but there are {X.shape[1]}.")
             target = X.columns[target]
+        return Untyped(X, target, how, notes)
+
+    def understand(self, untyped: Untyped) -> tuple[Dataset, dict[str, Any], list[str]]:
+        """The second half of `load`."""
+        X, target, how, notes = untyped
         data = as_dataset(X, target, **self.settings)
         table = describe(data) | {"target": target if isinstance(target, str) else None}
         return data, table | {"read": how}, list(dict.fromkeys(notes + data.notes))

@@ -1,7 +1,7 @@
-"""Write a page that compares a table with the reference, or that shows an advisor's study.
+"""Write a page about a table, or about an advisor's study.
 
-The page is one file that loads nothing else. A table is compared with the reference through a
-sample of 1,000 rows: there --max-rows applies to every measure. With --advisor, the page shows
+The page is one file that loads nothing else. For a table, it says which learner to try, what is
+worth knowing about its columns, and where it stands in the reference. With --advisor, it shows
 what the advice is worth, which measures matter, and a map, on which a table is marked.
 """
 
@@ -13,13 +13,10 @@ from metafeatures.advice import Advisor
 from metafeatures.batch.sources import Source
 from metafeatures.cli.new_dataset import add_dataset_arguments, named_source
 from metafeatures.cli.options import add_table_arguments
-from metafeatures.dataset import DEFAULT_MAX_ROWS
 from metafeatures.errors import InputError
 from metafeatures.outputs import check_outputs, printable, replacing
 from metafeatures.reports.study import Study
 from metafeatures.reports.table import report_page
-
-SAMPLE_ROWS = 1000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,12 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output", "-o", type=Path, metavar="PAGE.html", help="default: NAME-report.html, here"
     )
     add_table_arguments(parser)
-    parser.set_defaults(max_rows=SAMPLE_ROWS)
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.advisor:  # The table is measured as the advisor's own were.
-        args.max_rows = DEFAULT_MAX_ROWS
     source = named_source(args)
     if args.advisor:
         output = _write_study(args, source)
