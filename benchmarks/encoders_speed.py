@@ -1,39 +1,53 @@
-"""The CPU time of encoder advice in a warm process.
+"""The CPU time of `EncoderSelector` in a warm process.
 
 Usage: OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/encoders_speed.py
 """
 
 import time
 import timeit
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from metafeatures import Dataset, EncoderSelector
-from metafeatures.encoders import predict_encoder_scores
-from metafeatures.encoders.advice import advise
-from metafeatures.learners.cost_tree import grow_cost_tree
-
-rng = np.random.default_rng(0)
+from metafeatures import EncoderSelector
 
 
-def table(n_rows):
-    """Fifteen numeric columns, and fifteen of text with from 3 to 1,000 levels."""
-    X = pd.DataFrame(rng.normal(size=(n_rows, 15))).add_prefix("x")
-    for n_levels in np.geomspace(3, 1000, 15).astype(int):
-        X[f"c{n_levels}"] = rng.integers(n_levels, size=n_rows).astype(str)
-    return X, X["x0"] > rng.normal(size=n_rows)
+def table(n_rows, n_numbers, levels, n_classes):
+    """Columns of numbers, and columns of text with these numbers of levels. All tell of y."""
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(n_rows, n_numbers))).add_prefix("x")
+    y = X.to_numpy().sum(axis=1) + rng.normal(size=n_rows)
+    for place, n_levels in enumerate(levels):
+        codes = rng.integers(n_levels, size=n_rows)
+        X[f"c{place}"] = np.array([f"level {code}" for code in range(n_levels)], object)[codes]
+        y += rng.normal(size=n_levels)[codes]
+    return X, pd.qcut(y, n_classes, labels=False) if n_classes else y
 
 
-def report(label, call):
-    print(f"{label}: {min(timeit.repeat(call, timer=time.process_time, repeat=3, number=1)):.3f} s")
+SPREAD = np.geomspace(3, 1000, 10).astype(int)
+TABLES = {
+    "1,000 x 20; 10 columns of 3 to 1,000 levels": (1000, 10, SPREAD, 2),
+    "100,000 x 20; 10 columns of 3 to 1,000 levels": (100_000, 10, SPREAD, 2),
+    "The same, for regression": (100_000, 10, SPREAD, 0),
+    "The same, with 10 classes": (100_000, 10, SPREAD, 10),
+    "100,000 x 20; all columns of 10 levels": (100_000, 0, [10] * 20, 2),
+    "100,000 x 20; all columns of 1,000 levels": (100_000, 0, [1000] * 20, 2),
+}
+
+
+def seconds(call):
+    return f"{min(timeit.repeat(call, timer=time.process_time, repeat=2, number=1)):.2f} s"
 
 
 if __name__ == "__main__":
-    medium, large = table(10_000), table(100_000)
-    report("advice, 10,000 x 30", lambda: advise(Dataset(*medium), "boosting", level="column"))
-    report("advice, 100,000 x 30", lambda: advise(Dataset(*large), "boosting", level="column"))
-    report("predicted scores, 10,000 x 30", lambda: predict_encoder_scores(*medium))
-    report("fit_transform, 10,000 x 30", lambda: EncoderSelector().fit_transform(*medium))
-    features, losses = rng.normal(size=(2000, 100)), rng.random((2000, 4))
-    report("cost tree, 2,000 x 100", lambda: grow_cost_tree(features, losses, min_split=20))
+    rows = {}
+    for name, shape in TABLES.items():
+        X, y = table(*shape)
+        selector = EncoderSelector()
+        rows[name] = {
+            "`fit`": seconds(partial(selector.fit, X, y)),
+            "`fit_transform`": seconds(partial(selector.fit_transform, X, y)),
+            "Columns out": len(selector.get_feature_names_out()),
+        }
+    print(pd.DataFrame(rows).T.to_markdown())

@@ -8,27 +8,24 @@ an encoder less that of target encoding, in points, on 4,000 new rows, over 12 t
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
 
-from metafeatures.encoders.codebooks import fit_codebook
+from metafeatures import Dataset
+from metafeatures.encoders.folds import EncodedFold
 from metafeatures.encoders.learning import mean_interval
-from metafeatures.encoders.names import FAMILIES
-from metafeatures.validation.reference.encoders.learners import track_learners
+from metafeatures.encoders.names import BOTH, KINDS
+from metafeatures.encoders.stand_ins import stand_ins
 
 N_TRAIN, N_TEST, N_TABLES = 800, 4000, 12
 # Levels, the spread of their effects, and the strength of the interaction.
 CASES = {
-    "4 levels, no effect": (4, 0.0, 0.0),
     "4 levels, weak effects": (4, 1.0, 0.0),
     "4 levels, interaction only": (4, 0.0, 1.5),
-    "16 levels, weak effects": (16, 1.0, 0.0),
     "16 levels, interaction only": (16, 0.0, 1.5),
-    "64 levels, weak effects": (64, 1.0, 0.0),
     "64 levels, strong effects": (64, 3.0, 0.0),
     "200 levels, weak effects": (200, 1.0, 0.0),
     "200 levels, strong effects": (200, 3.0, 0.0),
 }
-RIVALS = {"one_hot": list(CASES), "ordinal": list(CASES)[:3], "catboost": list(CASES)[:3]}
+RIVALS = ("one_hot", BOTH, "ordinal")
 
 
 def generate(n_levels, effect, interaction, rng):
@@ -39,27 +36,28 @@ def generate(n_levels, effect, interaction, rng):
     slopes = rng.permutation(np.resize([-1, 1], n_levels))
     odds = numbers[:, 0] + effect * (shifts[0, codes[0]] + shifts[1, codes[1]])
     odds += interaction * slopes[codes[0]] * numbers[:, 1]
-    return codes, numbers, (odds > rng.logistic(size=n_rows)).astype(int)
+    X = pd.DataFrame(numbers).assign(a=pd.Categorical(codes[0]), b=pd.Categorical(codes[1]))
+    return Dataset(X, odds > rng.logistic(size=n_rows), keep_order=True)
 
 
-def areas(encoder, codes, numbers, y):
-    known, new = [numbers[:N_TRAIN]], [numbers[N_TRAIN:]]
-    for column in codes:
-        codebook, training = fit_codebook(encoder, column[:N_TRAIN], y[:N_TRAIN])
-        known.append(training)
-        new.append(codebook.encode(column[N_TRAIN:]))
-    models = (track_learners()[name].fit(np.hstack(known), y[:N_TRAIN]) for name in FAMILIES)
-    responses = (model.predict_proba(np.hstack(new))[:, 1] for model in models)
-    return np.array([roc_auc_score(y[N_TRAIN:], response) for response in responses])
+def areas(case, seed):
+    """Encoders x kinds of learner."""
+    data, rows = generate(*CASES[case], np.random.default_rng(seed)), np.arange(N_TRAIN + N_TEST)
+    fold, learners = EncodedFold(data, rows, *np.split(rows, [N_TRAIN])), stand_ins(data.task, 0)
+    return [
+        [fold.scores({"a": encoder, "b": encoder}, learners[kind])["auc"] for kind in KINDS]
+        for encoder in ("target", *RIVALS)
+    ]
 
 
-def leads(encoder, case):
-    tables = [generate(*CASES[case], np.random.default_rng(seed)) for seed in range(N_TABLES)]
-    points = 100 * np.array([areas(encoder, *t) - areas("target", *t) for t in tables])
-    intervals = (mean_interval(column, np.arange(N_TABLES)) for column in points.T)
-    return ["{:+.1f} ({:+.1f} to {:+.1f})".format(*interval) for interval in intervals]
+def leads(case):
+    points = 100 * np.array([areas(case, seed) for seed in range(N_TABLES)])
+    for place, encoder in enumerate(RIVALS, 1):
+        by_kind = (points[:, place] - points[:, 0]).T
+        intervals = (mean_interval(each, np.arange(N_TABLES)) for each in by_kind)
+        yield encoder, case, *("{:+.1f} ({:+.1f} to {:+.1f})".format(*each) for each in intervals)
 
 
 if __name__ == "__main__":
-    rows = [(name, case, *leads(name, case)) for name, cases in RIVALS.items() for case in cases]
-    print(pd.DataFrame(rows, columns=["encoder", "table", *FAMILIES]).to_markdown(index=False))
+    rows = sorted((row for case in CASES for row in leads(case)), key=lambda row: row[0])
+    print(pd.DataFrame(rows, columns=["encoder", "table", *KINDS]).to_markdown(index=False))

@@ -21,14 +21,20 @@ def test_it_gives_the_selectors_advice(file, shops, capsys):
     selector = EncoderSelector("boosting", level="column", overrides={"kind": "binary"})
     assert printed["columns"] == selector.fit(*shops()).choices_.reset_index().to_dict("records")
     (rule,) = printed["rules"]
-    assert printed["columns"][0]["why"] == f"rule {rule['rule']}: {rule['condition']}"
+    assert printed["columns"][0]["why"].startswith(f"rule {rule['rule']}: {rule['condition']}")
 
 
-def test_the_table_shows_trials_and_notes_go_to_standard_error(file, capsys):
+def test_the_table_shows_the_trial(file, capsys):
     assert main(["encoders", file, "--target", "area", "--learner", "knn", "--try-top"]) == 0
-    out, err = capsys.readouterr()
-    assert {"town", "candidate", "closeness"} <= set(out.split())
-    assert "learned on classification" in err
+    assert {"town", "candidate", "closeness"} <= set(capsys.readouterr().out.split())
+
+
+def test_a_column_can_be_dropped_and_the_trial_skipped(file, capsys):
+    options = "--target y --drop town --no-try-top --format json"
+    assert main(["encoders", file, *options.split()]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert [row["column"] for row in printed["columns"]] == ["kind", "open"]
+    assert "trials" not in printed
 
 
 def test_without_a_file_it_prints_every_rule(capsys):

@@ -14,8 +14,8 @@ from sklearn.utils import estimator_checks
 
 from metafeatures import EncoderSelector, InputError
 from metafeatures.encoders import predict_encoder_scores
-from metafeatures.encoders.advice import learner_family
-from metafeatures.encoders.names import ADVISED, FAMILIES, LEARNERS, LEVELS
+from metafeatures.encoders.names import ADVISED, KINDS, LEARNERS, LEVELS
+from metafeatures.encoders.stand_ins import learner_kind
 
 
 @estimator_checks.parametrize_with_checks([EncoderSelector()])
@@ -39,9 +39,9 @@ def test_scikit_learn_checks_of_names(check):
 @pytest.mark.parametrize("n_classes", [0, 2, 3])
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("learner", LEARNERS)
-def test_gaps_and_new_levels_give_finite_named_numbers(shops, learner, level, n_classes):
+def test_missing_cells_and_new_levels_give_finite_named_numbers(shops, learner, level, n_classes):
     X, y = shops(n_classes)
-    selector = EncoderSelector(learner, level=level).fit(X, y)
+    selector = EncoderSelector(learner, level=level, try_top=False).fit(X, y)
     new = X[:3].assign(town=["unheard of", None, "t1"], area=np.nan, open=[None, True, False])
     encoded = selector.transform(new)
     assert np.isfinite(encoded).all()
@@ -90,47 +90,59 @@ def test_lists_and_arrays_of_mixed_cells(shops):
         assert EncoderSelector().fit_transform(table, list(y)) == pytest.approx(expected)
 
 
-def test_trying_finds_an_interaction_that_level_means_cannot_see():
+def test_a_level_may_have_the_name_of_an_encoder():
+    X = pd.DataFrame({"shop": ["aldi", "lidl", "target"] * 4})
+    selector = EncoderSelector(overrides={"shop": "one_hot+target"}).fit(X, [0, 1] * 6)
+    assert selector.get_feature_names_out()[2:].tolist() == ["shop_target", "shop_target_2"]
+
+
+@pytest.mark.parametrize("encoder", ["target", "woe", "catboost", "one_hot+target"])
+def test_copies_of_a_row_do_not_show_it_its_own_target(encoder):
     rng = np.random.default_rng(0)
-    cells = pd.DataFrame([(a, b) for a in range(4) for b in range(4)] * 15, columns=["a", "b"])
-    X, y = cells.astype(str).assign(c=rng.choice(list("uvw"), 240)), cells.sum(axis=1) % 2
-    selector = EncoderSelector(KNeighborsClassifier(), try_top=True, overrides={"c": "drop"})
-    selector.fit(X, y)
-    assert len(selector.trials_) == 3
-    assert selector.trials_.max() > 0.99
-    assert selector.choices_.loc["c", "encoder"] == "drop"
-    encoded = selector.transform(X)
-    assert cross_val_score(KNeighborsClassifier(), encoded, y, cv=3).mean() > 0.99
+    X = pd.DataFrame({"x": rng.normal(size=600), "noise": rng.integers(300, size=600).astype(str)})
+    rows, y = rng.permutation(1800) % 600, rng.random(600) < 0.5
+    encoded = EncoderSelector(overrides={"noise": encoder}).fit_transform(X.iloc[rows], y[rows])
+    assert abs(np.corrcoef(encoded[:, -1], y[rows])[0, 1]) < 0.15
 
 
-def test_trying_copes_with_a_rare_class_and_with_regression(shops):
+def test_new_rows_are_read_by_the_training_tables_columns(shops):
     X, y = shops()
-    y = np.array(["rare", *y[1:]])
-    assert EncoderSelector("knn", try_top=True).fit(X, y).trials_.max() > 0.8
-    trials = EncoderSelector("linear", try_top=True).fit(*shops(0)).trials_
-    assert (trials.name, len(trials), "woe" in trials) == ("closeness", 3, False)
-    with pytest.raises(InputError, match="needs 20 rows"):
-        EncoderSelector(try_top=True).fit(X[:15], y[:15])
+    selector = EncoderSelector("linear").fit(X, y)
+    new = X.assign(open=X["open"] * 1, area=X["area"].map(repr), remark="new").iloc[:, ::-1]
+    assert selector.transform(new) == pytest.approx(selector.transform(X))
 
 
-def test_an_estimator_stands_for_its_family():
+def test_the_order_of_rows_and_columns_changes_no_choice(shops):
+    X, y = shops()
+    one, other = (
+        EncoderSelector("linear", level="column").fit(*table)
+        for table in [(X, y), (X.iloc[::-1, ::-1], y[::-1])]
+    )
+    assert one.choices_.index.tolist() == ["town", "kind", "open"]
+    assert other.choices_[::-1].equals(one.choices_)
+    assert other.trials_.tolist() == pytest.approx(one.trials_.tolist())
+
+
+def test_an_estimator_stands_for_its_kind():
     estimators = ExtraTreesRegressor(), HistGradientBoostingClassifier(), make_pipeline(Ridge())
-    assert tuple(map(learner_family, (*estimators, KNeighborsClassifier()))) == FAMILIES
+    assert tuple(map(learner_kind, (*estimators, KNeighborsClassifier()))) == KINDS
 
 
-def test_advice_beyond_the_evidence_says_so(shops):
+def test_notes_say_what_was_left_out(shops):
     X, y = shops()
-    assert EncoderSelector().fit(X, y).notes_ == []
-    assert "SVC is in none" in EncoderSelector(SVC()).fit(X, y).notes_[0]
-    assert "on classification" in EncoderSelector(Ridge()).fit(X, (y == "a") * 1).notes_[0]
-    assert "1,000 rows" in EncoderSelector().fit(*shops(n_rows=1001)).notes_[0]
-    assert "identifier" in EncoderSelector().fit(X.assign(id=X.index.map(str)), y).notes_[0]
+    assert EncoderSelector(SVC(), try_top=False).fit(X, y).notes_ == []
+    assert (
+        "identifier"
+        in EncoderSelector("knn").fit(X.assign(id=X.index.map("r{}".format)), y).notes_[0]
+    )
 
 
 @pytest.mark.parametrize(
     ("settings", "target", "message"),
     [
         ({"learner": "forrest"}, None, "Did you mean 'forest'"),
+        ({"try_top": "fast"}, None, "try_top must be"),
+        ({"metric": "closeness"}, None, "Unknown metric"),
         ({"level": "row"}, None, "Unknown level"),
         ({"overrides": {"twon": "target"}}, None, "Did you mean 'town'"),
         ({"overrides": {"town": "onehot"}}, None, "Did you mean 'one_hot'"),
@@ -155,7 +167,15 @@ def test_columns_of_one_name_are_refused(shops):
 def test_predicted_scores_follow_the_signal(shops):
     X, y = shops()
     real, shuffled = (predict_encoder_scores(X, labels) for labels in (y, np.roll(y, 1)))
-    assert (tuple(real.index), tuple(real.columns)) == (ADVISED, FAMILIES)
+    assert (tuple(real.index), tuple(real.columns)) == (ADVISED, KINDS)
     assert (real > shuffled + 0.05).all(axis=None)
     with pytest.raises(InputError, match="only for classification"):
         predict_encoder_scores(*shops(0))
+
+
+def test_a_lone_column_that_settles_the_target_is_not_taken_for_copies():
+    codes = np.arange(1500) % 300
+    y = np.random.default_rng(0).normal(size=300)[codes]
+    X = pd.DataFrame({"town": pd.Categorical(codes)})
+    encoded = EncoderSelector(overrides={"town": "target"}).fit_transform(X, y)
+    assert np.corrcoef(encoded[:, 0], y)[0, 1] > 0.95

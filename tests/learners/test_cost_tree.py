@@ -83,7 +83,7 @@ def test_limits(limits, n_leaves):
     assert tree.gains(2).tolist() == [4 * (n_leaves - 1), 0]
 
 
-def test_text_merges_bounds_and_names_gaps():
+def test_text_merges_bounds_and_names_undefined_values():
     X, best = [[1], [2], [3], [np.nan], [np.inf]], [0, 1, 2, 3, 3]
     assert grow_cost_tree(X, 1 - np.eye(4)[best], min_leaf=1).text("x", "abcd").splitlines() == [
         "x <= 1.5: a (1)",
@@ -101,7 +101,7 @@ def test_text_keeps_the_digits_that_tell_large_values_apart(low, cut):
     assert tree.text("x", "ab") == f"x <= {cut}: a (1)\nx > {cut}: b (1)"
 
 
-def test_a_gap_never_met_in_training_goes_with_most_of_the_weight():
+def test_a_nan_never_met_in_training_goes_with_most_of_the_weight():
     for weights, option in (([3, 1], 0), ([1, 3], 1)):
         tree = grow_cost_tree([[1], [2]], [[0, 1], [1, 0]], weights=weights, min_leaf=1)
         assert tree.predict([[np.nan]]) == [option]

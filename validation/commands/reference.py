@@ -35,12 +35,12 @@ def run(args: argparse.Namespace) -> int:
     import pandas as pd
 
     from metafeatures.data import reference_folder
+    from metafeatures.encoders.names import TRACK as ENCODERS
     from metafeatures.errors import unknown_name
     from metafeatures.metadataset import BuildOptions
 
     from ..reference import build, load_reference
     from ..reference.encoders.build import build_encoder_scores, build_rules
-    from ..reference.encoders.design import TRACK as ENCODERS
     from ..reference.reference import cache_folder
     from ..reference.selection import TASK_TYPES
 

@@ -1,42 +1,46 @@
 """Choose an encoder for each categorical column of a table, and say why."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
 from metafeatures.dataset import Dataset
 from metafeatures.dataset.schema import level_labels
 from metafeatures.encoders.columns import ColumnEncoders
-from metafeatures.encoders.names import ADVISED, ANY_LEARNER, TWO_LEVELS, check_name
+from metafeatures.encoders.names import (
+    ADVISED,
+    ANY_LEARNER,
+    CLASS_METRICS,
+    KINDS,
+    METRICS,
+    REGRESSION_METRIC,
+    TWO_LEVELS,
+    check_name,
+    for_task,
+)
 from metafeatures.encoders.profiles import categorical_names, open_columns, profile
-from metafeatures.encoders.rules import RuleSet, encoder_rules
-from metafeatures.encoders.trying import score_candidates
+from metafeatures.encoders.rules import Rule, RuleSet, encoder_rules
+from metafeatures.encoders.stand_ins import learner_kind, stand_ins
+from metafeatures.encoders.trial import run_trial, trial_folds, winner
 from metafeatures.errors import InputError, unknown_name
 
-N_CANDIDATES = 3
-MEASURED_ROWS = 1000
-_FAMILY_MARKS = {
-    "forest": ("RandomForest", "ExtraTrees", "XGBRF"),
-    "boosting": ("GradientBoosting", "LGBM", "XGB", "CatBoost"),
-    "linear": ("sklearn.linear_model", "LinearSV", "LinearDiscriminant"),
-    "knn": ("KNeighbors", "RadiusNeighbors"),
-}
+TryTop: TypeAlias = bool | Literal["quick"]
 
 
 @dataclass(frozen=True, eq=False)
 class Advice:
-    """``columns`` gives each categorical column's number of levels, encoder and rule."""
+    """``columns`` gives each categorical column's number of levels, its encoder, and why."""
 
     columns: pd.DataFrame
-    family: str
     rules: RuleSet
+    fired: list[Rule]
+    trials: "pd.Series[float] | None"
+    """The held-out score of each candidate, if they were tried. The rules' own is the first."""
     encoder: ColumnEncoders
     """Unfitted, for ``make_preprocessor``."""
     notes: list[str]
-    trials: "pd.Series[float] | None" = None
-    """The cross-validated score of each candidate, if they were tried."""
 
 
 def advise(
@@ -46,40 +50,46 @@ def advise(
     level: str = "dataset",
     metric: str = "auc",
     overrides: Mapping[Any, str] | None = None,
-    try_top: bool = False,
+    try_top: TryTop = "quick",
+    find_rules: Callable[[str, str, str], RuleSet] = encoder_rules,
 ) -> Advice:
     """The advice that ``EncoderSelector`` follows, whose parameters these are."""
-    family = learner_family(learner)
-    rules, levels = encoder_rules(family, level, metric), open_columns(data)
+    if try_top not in (True, False, "quick"):
+        raise InputError(f"try_top must be 'quick', True or False, not {try_top!r}.")
+    if data.task == "unsupervised":
+        raise InputError("Encoders are chosen to predict a target: give one.")
+    check_name("metric", metric, METRICS if data.task == "regression" else CLASS_METRICS)
+    metric = REGRESSION_METRIC if data.task == "regression" else metric
+    rules = find_rules(learner_kind(learner), level, metric)
     fixed = _checked_overrides(data, overrides or {})
-    free = [name for name in levels if name not in fixed]
-    if data.task == "unsupervised" or (len(data.classes) == 1 and (free or fixed)):
+    fired = {name: rule for name, rule in _fire(rules, data, level).items() if name not in fixed}
+    if (fired or fixed) and data.target.min() == data.target.max():
         raise InputError("Encoders are chosen to predict a target: give one that is not constant.")
 
+    candidates, trials, notes = _candidates(fired, data.task), None, []
+    chosen = own = next(iter(candidates.values()))
+    if fired and try_top:
+        if folds := trial_folds(data, try_top != "quick"):
+            whole = {name: choices | fixed for name, choices in candidates.items()}
+            if try_top == "quick" or isinstance(learner, str):
+                trials = run_trial(folds, whole, _stand_ins_for(learner, data), metric)
+            else:  # The user's own estimator may take any time to fit, and any number of threads.
+                trials = run_trial(folds, whole, [learner], metric, n_threads=None)
+            chosen = candidates[winner(trials, folds)]
+        else:
+            notes.append("The table has too few rows for a trial, so the rules chose alone.")
+
     picks = dict.fromkeys(categorical_names(data), (TWO_LEVELS, "at most two levels"))
-    if free:
-        fired = rules.fire(profile(data, level))
-        for name, rule in zip(levels, fired * (len(levels) // len(fired)), strict=True):
-            why = f"rule {rules.rules.index(rule) + 1}: {rule.condition}"
-            picks[name] = _for_task(rule.encoder, data), why
+    for name, rule in fired.items():
+        why = f"rule {rules.rules.index(rule) + 1}: {rule.condition}"
+        picks[name] = chosen[name], why if chosen[name] == own[name] else f"{why}; won the trial"
     picks |= {name: (encoder, "override") for name, encoder in fixed.items()}
     columns = pd.DataFrame(picks.values(), pd.Index(picks, name="column"), ["encoder", "why"])
     columns.insert(0, "levels", [len(each) for each in data.table.levels])
-    notes = _caveats(data, learner, family) if free else []
+    orders = dict(zip(picks, map(level_labels, data.table.levels), strict=True))
+    encoder = ColumnEncoders(dict(columns["encoder"]), orders, data.task, data.seed)
     as_given = columns.iloc[data.column_numbers[data.is_categorical].argsort()]
-    advice = Advice(as_given, family, rules, _encoder(data, columns), notes)
-    return _tried(advice, data, free, learner, metric) if try_top and free else advice
-
-
-def learner_family(learner: Any) -> Any:
-    """The family of an estimator, or of a pipeline's last step. A name is returned as it is."""
-    if not hasattr(learner, "fit"):
-        return learner
-    while hasattr(learner, "steps"):
-        learner = learner.steps[-1][1]
-    lineage = " ".join(f"{kind.__module__}.{kind.__name__}" for kind in type(learner).__mro__)
-    found = (name for name, marks in _FAMILY_MARKS.items() if any(m in lineage for m in marks))
-    return next(found, ANY_LEARNER)
+    return Advice(as_given, rules, list(fired.values()), trials, encoder, notes)
 
 
 def _checked_overrides(data: Dataset, overrides: Mapping[Any, str]) -> dict[str, str]:
@@ -87,44 +97,29 @@ def _checked_overrides(data: Dataset, overrides: Mapping[Any, str]) -> dict[str,
         if str(name) not in categorical_names(data):
             raise unknown_name("categorical column", name, categorical_names(data))
         check_name("encoder", encoder, (*ADVISED, "drop"))
-        if _for_task(encoder, data) != encoder:
+        if for_task(encoder, data.task) != encoder:
             raise InputError(f"Weight of evidence needs classes. Use 'target' for {name!r}.")
     return {str(name): encoder for name, encoder in overrides.items()}
 
 
-def _for_task(encoder: str, data: Dataset) -> str:
-    return "target" if encoder == "woe" and data.task == "regression" else encoder
+def _fire(rules: RuleSet, data: Dataset, level: str) -> dict[str, Rule]:
+    """The rule of each column whose encoder matters."""
+    names = list(open_columns(data))
+    fired = rules.fire(profile(data, level)) if names else []
+    return dict(zip(names, fired if level == "column" else fired * len(names), strict=True))
 
 
-def _encoder(data: Dataset, columns: pd.DataFrame) -> ColumnEncoders:
-    orders = dict(zip(categorical_names(data), map(level_labels, data.table.levels), strict=True))
-    return ColumnEncoders(dict(columns["encoder"]), orders, data.task, data.seed)
+def _candidates(fired: Mapping[str, Rule], task: str) -> dict[str, dict[str, str]]:
+    """Every column's first encoder, then every column's second, and so on, each under a name."""
+    shortlists = [[rule.encoder, *rule.also_tried] for rule in fired.values()]
+    candidates: dict[str, dict[str, str]] = {}
+    for place, encoders in enumerate(zip(*shortlists, strict=True), 1):
+        choices = {name: for_task(e, task) for name, e in zip(fired, encoders, strict=True)}
+        first, *others = set(choices.values())
+        candidates.setdefault(f"mixture {place}" if others else first, choices)
+    return candidates or {"": {}}
 
 
-def _caveats(data: Dataset, learner: Any, family: str) -> list[str]:
-    caveats = {
-        "The rules were learned on classification and are untested on regression, where "
-        "'target' stands in for 'woe'.": data.task == "regression",
-        f"{type(learner).__name__} is in none of the four families, so it gets the rules that did "
-        "best on their average.": family == ANY_LEARNER and not isinstance(learner, str),
-        f"The rules were learned on tables of up to {MEASURED_ROWS:,} rows.": (
-            data.n_rows > MEASURED_ROWS
-        ),
-    }
-    return [caveat for caveat, applies in caveats.items() if applies]
-
-
-def _tried(advice: Advice, data: Dataset, free: list[str], learner: Any, metric: str) -> Advice:
-    """Cross-validate the rules' choice and the encoders that best complement it; keep the best."""
-    advised = advice.columns.loc[free]
-    first = advised["encoder"].iloc[advised["levels"].argmax()]
-    others = [e for e in advice.rules.complements[first] if _for_task(e, data) == e]
-    candidates = {"rules": advice.columns}
-    for encoder in others[: N_CANDIDATES - 1]:
-        candidates[encoder] = advice.columns.copy()
-        candidates[encoder].loc[free, ["encoder", "why"]] = encoder, "best of three tried"
-
-    encoders = {name: _encoder(data, columns) for name, columns in candidates.items()}
-    scores = score_candidates(data, encoders, learner, metric)
-    best = candidates[str(scores.idxmax())]
-    return replace(advice, columns=best, encoder=_encoder(data, best), trials=scores)
+def _stand_ins_for(learner: Any, data: Dataset) -> list[Any]:
+    kind, learners = learner_kind(learner), stand_ins(data.task, data.seed)
+    return [learners[each] for each in KINDS if kind in (each, ANY_LEARNER)]

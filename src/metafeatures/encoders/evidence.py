@@ -1,35 +1,28 @@
 """What advice is learned from: the scores of encoders on real tables, beside their profiles."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-import numpy as np
 import pandas as pd
 
-from metafeatures.arrays import Integers, Matrix, Vector
-from metafeatures.data import reference_folder
-from metafeatures.encoders.names import ADVISED, ANY_LEARNER, FAMILIES
+from metafeatures.arrays import Integers, Matrix
+from metafeatures.encoders.names import ADVISED, ANY_LEARNER, KINDS
+from metafeatures.errors import InputError
+from metafeatures.metadataset import MetaDataset
 
-WHOLE_TABLE = "*"
-KEYS = ["task", "column", "encoder", "learner", "repeat"]
-
-
-def shipped_folder() -> Path:
-    """The reference's encoders track."""
-    return reference_folder() / "encoders"
+FOLD_SCORES, PROFILES = "fold_scores.csv.gz", "profiles.csv.gz"
+KEYS = ["learner", "metric", "task", "fold"]
 
 
 class Examples(NamedTuple):
-    """Tables or columns, as rows to learn from. Each table has a total weight of 1."""
+    """Tables, as rows to learn from."""
 
     features: pd.DataFrame
     scores: Matrix
     """A column for each of ``ADVISED``."""
-    weights: Vector
-    sources: Integers
-    """The family of tables, whose rows are held out and resampled together."""
+    families: Integers
+    """A family's tables are held out and resampled together."""
 
     @property
     def regrets(self) -> Matrix:
@@ -37,74 +30,54 @@ class Examples(NamedTuple):
         return regrets
 
     def take(self, rows: Any) -> "Examples":
-        return Examples(self.features[rows], *(part[rows] for part in self[1:]))
+        return Examples(self.features[rows], self.scores[rows], self.families[rows])
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """``records`` has the scores by ``KEYS``; the others are indexed by task and column."""
+    """``fold_scores`` has a column for each encoder, by ``KEYS``. The others are by task."""
 
-    records: pd.DataFrame
+    fold_scores: pd.DataFrame
     profiles: pd.DataFrame
-    """Of the columns that had a turn, with each task's ``family``."""
-    table_profiles: pd.DataFrame
-    landmarks: pd.DataFrame
-
-    def scores(self, learner: str, metric: str, repeat: int | None = None) -> pd.DataFrame:
-        """(Task, column) x encoders, over all repeats or in one. A failure is NaN."""
-        if learner == ANY_LEARNER:
-            first, *others = (self.scores(each, metric, repeat) for each in FAMILIES)
-            return sum(others, first) / len(FAMILIES)
-        records = self._by_learner[learner]
-        if repeat is not None:
-            records = records[records["repeat"] == repeat]
-        # The mean of a failure's minus infinity and a score is still a failure.
-        means = records[metric].fillna(-np.inf).groupby([records[key] for key in KEYS[:3]]).mean()
-        return means.unstack("encoder").where(np.isfinite)
-
-    def examples(
-        self, level: str, learner: str, metric: str, repeat: int | None = None
-    ) -> Examples:
-        """An encoder that failed gets the worst score of its row."""
-        profiles = self.profiles if level == "column" else self.table_profiles
-        scores = self.scores(learner, metric, repeat).loc[profiles.index, list(ADVISED)]
-        tasks = pd.factorize(profiles.index.get_level_values("task"))[0]
-        return Examples(
-            profiles.drop(columns="family"),
-            scores.T.fillna(scores.min(axis=1)).T.to_numpy(),
-            1 / np.bincount(tasks)[tasks],
-            pd.factorize(profiles["family"], sort=True)[0],
-        )
-
-    def save(self, folder: Path) -> None:
-        packing: Any = {"method": "gzip", "mtime": 0}
-        for name, file in _FILES.items():
-            table = getattr(self, name)
-            table.to_csv(
-                folder / file,
-                index=name != "records",
-                float_format="%.6g",
-                lineterminator="\n",
-                compression=packing,
-            )
+    families: "pd.Series[str]"
+    """Of the tasks to learn from."""
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
-        records, *others = (
-            pd.read_csv(folder / file, dtype=_TEXT, keep_default_na=False, na_values=[""])
-            for file in _FILES.values()
-        )
-        return cls(records, *(table.set_index(KEYS[:2]) for table in others))
+    def load(cls, folder: Path, track: MetaDataset) -> Self:
+        """The evidence in a track's folder. Nothing is learned from its audit split."""
+        scores, profiles = read_table(folder / FOLD_SCORES), read_table(folder / PROFILES)
+        families = track.families[~track.audit]
+        return cls(scores.set_index(KEYS).sort_index(), profiles.set_index("task"), families)
 
-    @cached_property
-    def _by_learner(self) -> dict[Any, pd.DataFrame]:
-        return dict(iter(self.records.groupby("learner")))
+    def examples(self, learner: str, metric: str) -> Examples:
+        """The tasks that have this metric."""
+        by_fold = learner_scores(self.fold_scores, learner, metric)
+        scores = by_fold.groupby("task")[list(ADVISED)].mean()
+        scores = scores[scores.index.isin(self.families.index)]
+        families = pd.factorize(self.families[scores.index], sort=True)[0]
+        return Examples(self.profiles.loc[scores.index], scores.to_numpy(), families)
 
 
-_FILES = {name: f"{name}.csv.gz" for name in ("records", "profiles", "table_profiles", "landmarks")}
-_TEXT = dict.fromkeys(("task", "column", "family", "failure"), str)
+def learner_scores(fold_scores: pd.DataFrame, learner: str, metric: str) -> pd.DataFrame:
+    """(Task, fold) x encoders, for one learner or as the mean over the four kinds."""
+    learners, index = KINDS if learner == ANY_LEARNER else [learner], fold_scores.index
+    rows = index.isin(learners, "learner") & index.isin([metric], "metric")
+    return fold_scores[rows].groupby(["task", "fold"]).mean()
 
 
-@cache
-def shipped_evidence() -> Evidence:
-    return Evidence.load(shipped_folder())
+def write_table(path: Path, table: pd.DataFrame) -> None:
+    packing: Any = {"method": "gzip", "mtime": 0}
+    table.to_csv(path, float_format="%.6g", lineterminator="\n", compression=packing)
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    if not path.exists():
+        raise missing_from_reference(path)
+    return pd.read_csv(path, dtype={"task": str}, keep_default_na=False, na_values=[""])
+
+
+def missing_from_reference(path: Path) -> InputError:
+    return InputError(
+        f"The reference lacks {path}. Build it with 'metafeatures reference --track encoders', or "
+        "unset METAFEATURES_REFERENCE to use the bundled one."
+    )

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from metafeatures.errors import unknown_name
 
-ADVISED = ("one_hot", "target", "woe", "catboost", "binary", "ordinal", "frequency")
+BOTH = "one_hot+target"
+ADVISED = ("one_hot", "target", "woe", "catboost", "binary", "ordinal", "frequency", BOTH)
 """The encoders that advice chooses between. None shows a training row its own target."""
-CONTROLS = ("in_sample_target", "drop")
-"""Measured for comparison, and never advised."""
 TWO_LEVELS = "ordinal"
 """Every encoder says the same of two levels, and this one says it in a single exact column."""
 
@@ -19,14 +18,23 @@ REASONS = {
     "binary": "a few columns keep the levels apart, without estimating anything from the target.",
     "ordinal": "one exact column suffices where the learner can cut it, or the order has meaning.",
     "frequency": "how common a level is tells about the target, and costs a single column.",
+    BOTH: "indicators keep the common levels apart, and one column holds every level's effect.",
 }
 
-FAMILIES = ("forest", "boosting", "linear", "knn")
+KINDS = ("forest", "boosting", "linear", "knn")
 ANY_LEARNER = "any"
-"""Stands for the mean score of the four families."""
-LEARNERS = (ANY_LEARNER, *FAMILIES)
-METRICS = ("auc", "balanced_accuracy")
+"""Stands for the mean score of the four kinds of learner."""
+LEARNERS = (ANY_LEARNER, *KINDS)
+CLASS_METRICS, REGRESSION_METRIC = ("auc", "balanced_accuracy"), "closeness"
+METRICS = (*CLASS_METRICS, REGRESSION_METRIC)
 LEVELS = ("dataset", "column")
+TRACK = "encoders"
+"""The reference's track that the rules are learned from."""
+
+
+def for_task(encoder: str, task: str) -> str:
+    """The encoder itself; or, as weight of evidence needs classes, its nearest for regression."""
+    return "target" if encoder == "woe" and task == "regression" else encoder
 
 
 def check_name(what: str, name: object, known: Sequence[str]) -> None:

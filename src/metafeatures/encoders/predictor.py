@@ -1,6 +1,6 @@
-"""Predict each encoder's score with each family of learners from a table's meta-features."""
+"""Predict each encoder's score with each kind of learner from a table's meta-features."""
 
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,21 +9,23 @@ from numpy.typing import NDArray
 from sklearn.ensemble import ExtraTreesRegressor
 
 from metafeatures.arrays import Matrix
-from metafeatures.encoders.evidence import Evidence, shipped_evidence
-from metafeatures.encoders.names import ADVISED, FAMILIES, METRICS, check_name
+from metafeatures.data import reference_folder
+from metafeatures.encoders.evidence import Evidence
+from metafeatures.encoders.names import ADVISED, CLASS_METRICS, KINDS, TRACK, check_name
 from metafeatures.encoders.profiles import landmarks, open_columns, profile
 from metafeatures.errors import InputError
 from metafeatures.extraction.single import as_dataset
+from metafeatures.metadataset import MetaDataset, load_track
 
 
 class ScorePredictor:
-    """Two forests, each with an output for every family: its mean score, and each encoder's lead.
+    """Two forests, each with an output for every kind: its mean score, and each encoder's lead.
 
     Tables differ far more than encoders do, so a single forest would spend its splits on the mean.
     """
 
     def __init__(self, features: pd.DataFrame, scores: NDArray[np.float64]) -> None:
-        """``scores`` is tables x families x encoders."""
+        """``scores`` is tables x kinds of learner x encoders."""
         self._medians = features.median().fillna(0)
         X, means = self._filled(features), scores.mean(axis=2)
         leads = (scores - means[..., None]).reshape(len(X), -1)
@@ -43,17 +45,17 @@ class ScorePredictor:
 
 
 def training_data(evidence: Evidence, metric: str) -> tuple[pd.DataFrame, NDArray[np.float64]]:
-    examples = [evidence.examples("dataset", family, metric) for family in FAMILIES]
+    examples = [evidence.examples(kind, metric) for kind in KINDS]
     scores = np.stack([each.scores for each in examples], axis=1)
-    return examples[0].features.join(evidence.landmarks), scores
+    return examples[0].features, scores
 
 
 def predict_encoder_scores(X: Any, y: Any = None, *, metric: str = "auc") -> pd.DataFrame:
-    """The expected cross-validated score on a classification table, as encoders x families.
+    """The expected score on a classification table, as encoders x kinds of learner.
 
     ``X`` and ``y`` are as for ``extract``. Each encoder is applied to all of the table's columns.
     """
-    check_name("metric", metric, METRICS)
+    check_name("metric", metric, CLASS_METRICS)
     data = as_dataset(X, y)
     if data.task != "classification" or not open_columns(data):
         raise InputError(
@@ -61,10 +63,10 @@ def predict_encoder_scores(X: Any, y: Any = None, *, metric: str = "auc") -> pd.
             "levels or more."
         )
     features = profile(data, "dataset").assign(**landmarks(data))
-    scores = _shipped_predictor(metric).predict(features)[0]
-    return pd.DataFrame(scores.T, pd.Index(ADVISED, name="encoder"), FAMILIES)
+    scores = _predictor(load_track(TRACK), metric).predict(features)[0]
+    return pd.DataFrame(scores.T, pd.Index(ADVISED, name="encoder"), KINDS)
 
 
-@cache
-def _shipped_predictor(metric: str) -> ScorePredictor:
-    return ScorePredictor(*training_data(shipped_evidence(), metric))
+@lru_cache(maxsize=2)
+def _predictor(track: MetaDataset, metric: str) -> ScorePredictor:
+    return ScorePredictor(*training_data(Evidence.load(reference_folder() / TRACK, track), metric))

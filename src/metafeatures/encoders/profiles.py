@@ -31,7 +31,7 @@ _LANDMARK_ROWS, _LANDMARK_LEVELS = 1000, 8
 
 
 def open_columns(data: Dataset) -> dict[str, int]:
-    """The categorical columns whose encoder matters: those of over two levels, counting a gap."""
+    """The columns whose encoder matters: those of over two levels, "missing" among them."""
     sizes = column_levels(data).sizes.tolist() if data.table.levels else []
     named = zip(categorical_names(data), sizes, strict=True)
     return {name: size for name, size in named if size > 2}
@@ -54,6 +54,7 @@ def profile(data: Dataset, level: str) -> pd.DataFrame:
     whole = {
         "nr_inst": data.n_rows,
         "nr_attr": data.n_columns,
+        "open_columns": len(columns),
         "nr_class": len(data.classes) or np.nan,
         "freq_class.max": classes.max() / data.n_rows,
         "categorical_share": len(data.table.levels) / data.n_columns,
@@ -67,7 +68,7 @@ def profile(data: Dataset, level: str) -> pd.DataFrame:
 
 
 def landmarks(data: Dataset) -> "pd.Series[Any]":
-    """The scores of a stump and a linear model, and their gap, on a small, narrow copy."""
+    """The scores of a stump and a linear model, and their difference, on a small, narrow copy."""
     small = Dataset(
         data.frame,
         data.target,
@@ -77,5 +78,5 @@ def landmarks(data: Dataset) -> "pd.Series[Any]":
     ).sample
     settings = {"landmarking": {"num_cv_folds": 3, "score": "balanced-accuracy"}}
     scores = run_plan(make_plan(["best_node", "linear_discr"], "mean", settings), small).values
-    gap = scores["best_node.mean"] - scores["linear_discr.mean"]
-    return pd.Series({**scores, "landmark_gap": gap})
+    lead = scores["best_node.mean"] - scores["linear_discr.mean"]
+    return pd.Series({**scores, "stump_lead": lead})

@@ -3,17 +3,26 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from functools import cache
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from metafeatures.encoders.evidence import shipped_folder
-from metafeatures.encoders.names import ANY_LEARNER, LEARNERS, LEVELS, METRICS, check_name
-from metafeatures.errors import InputError
+from metafeatures.data import reference_folder
+from metafeatures.encoders.evidence import missing_from_reference
+from metafeatures.encoders.names import (
+    ANY_LEARNER,
+    LEARNERS,
+    LEVELS,
+    METRICS,
+    REGRESSION_METRIC,
+    TRACK,
+    check_name,
+)
+from metafeatures.errors import InputError, require_format
 from metafeatures.learners.cost_tree import CostTree
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RULES_FILE = "rules.json"
 
 
@@ -23,6 +32,8 @@ class Rule:
 
     condition: str
     encoder: str
+    also_tried: list[str]
+    """The encoders that do best on those tables where the rule's own does badly."""
     support: int
     """How many tables meet the condition."""
     rival: str
@@ -43,8 +54,6 @@ class RuleSet:
     tree: CostTree
     rules: list[Rule]
     """One for each leaf, from left to right."""
-    complements: dict[str, list[str]]
-    """For each encoder, the others in the order in which they are worth trying beside it."""
 
     def fire(self, profiles: pd.DataFrame) -> list[Rule]:
         """The rule for each row of meta-features."""
@@ -60,11 +69,11 @@ class RuleSet:
 def encoder_rules(
     learner: str = ANY_LEARNER, level: str = "dataset", metric: str = "auc"
 ) -> RuleSet:
-    """The rules that ship with the package for a family of learners."""
-    check_name("learner family", learner, LEARNERS)
+    """The reference's rules for a kind of learner. Those for ``"closeness"`` are for regression."""
+    check_name("kind of learner", learner, LEARNERS)
     check_name("level", level, LEVELS)
     check_name("metric", metric, METRICS)
-    return load_rules(shipped_folder())[f"{learner} {level} {metric}"]
+    return load_rules(reference_folder() / TRACK, f"{learner} {level} {metric}")
 
 
 def save_rules(folder: Path, rule_sets: Mapping[str, RuleSet]) -> None:
@@ -72,20 +81,28 @@ def save_rules(folder: Path, rule_sets: Mapping[str, RuleSet]) -> None:
     data = {name: {**asdict(each), "tree": each.tree.to_data()} for name, each in rule_sets.items()}
     text = json.dumps({"format": FORMAT_VERSION, "rule_sets": data}, indent=1)
     (folder / RULES_FILE).write_bytes(f"{text}\n".encode())
-    load_rules.cache_clear()
 
 
-@cache
-def load_rules(folder: Path) -> dict[str, RuleSet]:
-    stored = json.loads((folder / RULES_FILE).read_bytes())
-    if stored["format"] != FORMAT_VERSION:
-        raise InputError(f"{folder} has rules of format {stored['format']}, not {FORMAT_VERSION}.")
-    return {
-        name: RuleSet(
-            data["features"],
-            CostTree.from_data(data["tree"]),
-            [Rule(**rule) for rule in data["rules"]],
-            data["complements"],
-        )
-        for name, data in stored["rule_sets"].items()
-    }
+def load_rules(folder: Path, name: str) -> RuleSet:
+    if not (folder / RULES_FILE).exists():
+        raise missing_from_reference(folder / RULES_FILE)
+    try:
+        stored = json.loads((folder / RULES_FILE).read_bytes())
+        if stored["format"] == 1:
+            data = _from_format_1(stored["rule_sets"], name)
+        else:
+            require_format(stored["format"], FORMAT_VERSION)
+            data = stored["rule_sets"][name]
+        rules = [Rule(**rule) for rule in data["rules"]]
+        return RuleSet(data["features"], CostTree.from_data(data["tree"]), rules)
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"Cannot read the encoder rules in {folder}: {error}.") from error
+
+
+def _from_format_1(rule_sets: Mapping[str, Any], name: str) -> Any:
+    """Its rules for AUC served regression too, and its shortlists went by encoder."""
+    data = rule_sets[name.replace(REGRESSION_METRIC, "auc")]
+    for rule in data["rules"]:
+        rule["also_tried"] = data["complements"][rule["encoder"]][:2]
+    data["tree"] = {key.replace("gaps", "missing"): part for key, part in data["tree"].items()}
+    return data

@@ -10,18 +10,21 @@ from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
 from metafeatures.arrays import Matrix
 from metafeatures.dataset import ColumnType, Dataset, Task
-from metafeatures.encoders.advice import advise
+from metafeatures.encoders.advice import TryTop, advise
 from metafeatures.errors import InputError
 from metafeatures.learners import make_preprocessor
 from metafeatures.learners.estimator import RawTableEstimator, as_table
+from metafeatures.learners.training import read_training
 
 
 class EncoderSelector(TransformerMixin, RawTableEstimator):  # type: ignore[misc]
     """Turns a raw table into numbers, with an encoder chosen for each categorical column.
 
-    Numbers and dates come first in the output, median-filled and standardised. A gap is a level,
-    and a new level is no error. `fit_transform` keeps each row's own target out of its encoding,
-    so it differs from `fit` then `transform`: use it on training rows, as a `Pipeline` does.
+    Rules narrow the choice to a few encoders, and a quick trial on the training rows settles it.
+    Numbers and dates come first in the output, median-filled and standardised. "Missing" is a
+    level, and a new level is no error. `fit_transform` keeps each row's own target out of its
+    encoding, so it differs from `fit` then `transform`: use it on training rows, as a `Pipeline`
+    does.
 
     Parameters
     ----------
@@ -30,11 +33,13 @@ class EncoderSelector(TransformerMixin, RawTableEstimator):  # type: ignore[misc
     level
         `dataset` picks one encoder for the table, and `column` one for each column.
     metric
-        The rules aim at `auc` or `balanced_accuracy`.
+        `auc` or `balanced_accuracy`, for classes. Regression is judged by sd / (sd + RMSE).
     overrides
         Column name to encoder, or to `drop`. A column of numbers named here is taken as codes.
     try_top
-        Cross-validate the rules' choice and two other encoders, and keep the best.
+        `"quick"` tries the rules' shortlist with small learners, within a fixed amount of work.
+        `True` tries it in 5 folds of up to 10,000 rows, with `learner` itself if that is an
+        estimator. `False` leaves the choice to the rules.
     task, types, seed
         See `Dataset`. By default, the task is that of `learner`, or else what `y` suggests.
 
@@ -45,9 +50,9 @@ class EncoderSelector(TransformerMixin, RawTableEstimator):  # type: ignore[misc
     rules_ : DataFrame
         The rules that were used, with their support, gain and stability.
     trials_ : Series or None
-        The score of each candidate that was tried.
+        The held-out score of each candidate that was tried, starting with the rules' own.
     notes_ : list of str
-        Columns that were left out, and where the advice goes beyond its evidence.
+        Columns that were left out, and why there was no trial.
     """
 
     def __init__(
@@ -57,7 +62,7 @@ class EncoderSelector(TransformerMixin, RawTableEstimator):  # type: ignore[misc
         level: str = "dataset",
         metric: str = "auc",
         overrides: Mapping[Any, str] | None = None,
-        try_top: bool = False,
+        try_top: TryTop = "quick",
         task: Task | None = None,
         types: Mapping[Any, ColumnType] | None = None,
         seed: int = 0,
@@ -76,14 +81,15 @@ class EncoderSelector(TransformerMixin, RawTableEstimator):  # type: ignore[misc
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Matrix:
-        if y is None:
-            raise InputError("EncoderSelector requires y to be passed, but the target y is None.")
-        frame, target = as_table(X), y if hasattr(y, "dtype") else np.asarray(y, dtype=object)
         types: dict[Any, ColumnType] = dict.fromkeys(self.overrides or {}, "categorical")
         types |= self.types or {}
-        data = Dataset(frame, target, task=self._task(), types=types, seed=self.seed)
-        if data.n_rows < len(frame):
-            raise InputError(f"{len(frame) - data.n_rows:,} rows have no target. Leave them out.")
+        table = as_table(X)
+        labelled = read_training(table, y, self._task(), types)
+        if unlabelled := len(table) - len(labelled.rows):
+            raise InputError(f"{unlabelled:,} rows have no target. Leave them out.")
+        data = Dataset(
+            labelled.frame, labelled.y, task=labelled.target.task, types=types, seed=self.seed
+        )
         advice = advise(
             data,
             self.learner,
@@ -92,13 +98,10 @@ class EncoderSelector(TransformerMixin, RawTableEstimator):  # type: ignore[misc
             overrides=self.overrides,
             try_top=self.try_top,
         )
-
-        left_out = [note for note in data.notes if note.startswith("Left out")]
-        labels = data.classes[data.target] if len(data.classes) else data.target
         self.preprocessor_ = make_preprocessor(advice.encoder).set_params(types__types=types)
-        encoded = self.preprocessor_.fit_transform(frame, labels[np.argsort(data.row_numbers)])
+        encoded = self.preprocessor_.fit_transform(labelled.frame, labelled.y)
         self.choices_, self.rules_ = advice.columns, advice.rules.to_frame()
-        self.trials_, self.notes_ = advice.trials, [*left_out, *advice.notes]
+        self.trials_, self.notes_ = advice.trials, [*labelled.notes, *advice.notes]
         return np.asarray(encoded, dtype=float)
 
     def transform(self, X: Any) -> Matrix:

@@ -55,9 +55,9 @@ class CostTree:
     """The feature that the node splits on, or ``LEAF``."""
     threshold: Vector
     """Values up to it go to the node ``left``, and greater ones to the node ``left + 1``."""
-    gaps_left: Mask
+    missing_left: Mask
     """Where NaN goes: the better way or, if training met none here, with most of the weight."""
-    met_gaps: Mask
+    met_missing: Mask
     left: Integers
     option: Integers
     """The option with the least loss in the node; the first, on ties."""
@@ -72,7 +72,7 @@ class CostTree:
         if X.ndim != 2 or X.shape[1] <= self.feature.max():
             raise InputError(f"X must be a table of at least {self.feature.max() + 1} features.")
         depth = len(self.left) if max_depth is None else max_depth
-        return _descend(X, self.feature, self.threshold, self.gaps_left, self.left, depth)
+        return _descend(X, self.feature, self.threshold, self.missing_left, self.left, depth)
 
     def predict(self, X: ArrayLike) -> Integers:
         """The option for each row."""
@@ -96,10 +96,10 @@ class CostTree:
                 yield node, list(path.values())
                 continue
             known, cut = path.get(feature, Condition(feature)), float(self.threshold[node])
-            gaps = known.or_undefined and bool(self.met_gaps[node])
-            go_left = bool(self.gaps_left[node])
-            lower = known._replace(at_most=min(cut, known.at_most), or_undefined=gaps and go_left)
-            upper = known._replace(above=cut, or_undefined=gaps and not go_left)
+            met = known.or_undefined and bool(self.met_missing[node])
+            go_left = bool(self.missing_left[node])
+            lower = known._replace(at_most=min(cut, known.at_most), or_undefined=met and go_left)
+            upper = known._replace(above=cut, or_undefined=met and not go_left)
             waiting.append((int(self.left[node]) + 1, {**path, feature: upper}))
             waiting.append((int(self.left[node]), {**path, feature: lower}))
 
@@ -136,10 +136,11 @@ def grow_cost_tree(
 ) -> CostTree:
     """Grow a tree by exact search. It releases the GIL, so threads can grow many at once.
 
-    ``X`` is rows x features, where NaN and infinity are gaps; ``losses`` is rows x options. Rows of
-    weight 0 are left out, so ``weights`` can be the counts of a bootstrap sample. A leaf needs rows
-    of ``min_leaf`` ``groups``, and a node needs ``min_split`` to be split; by default each row is
-    its own group. A split must save more than the share ``min_gain`` of its node's cost.
+    ``X`` is rows x features, where NaN and infinity are missing; ``losses`` is rows x options.
+    Rows of weight 0 are left out, so ``weights`` can be the counts of a bootstrap sample. A leaf
+    needs rows of ``min_leaf`` ``groups``, and a node needs ``min_split`` to be split; by default
+    each row is its own group. A split must save more than the share ``min_gain`` of its node's
+    cost.
 
     >>> tree = grow_cost_tree([[1], [2], [3], [4]], [[0, 5], [0, 1], [2, 0], [9, 0]], min_leaf=1)
     >>> print(tree.text(["size"], ["small", "large"]))
@@ -162,78 +163,103 @@ def grow_cost_tree(
         raise InputError("Losses and weights must be finite.")
     columns = np.ascontiguousarray(X[kept].T)
     columns[np.isinf(columns)] = np.nan
-    limits = max(min_leaf, 1), min_split, len(kept) if max_depth is None else max_depth
     codes = np.unique(groups[kept], return_inverse=True)[1]
-    order = np.argsort(columns, axis=1)
-    return CostTree(*_grow(columns, order, losses, weights[kept], codes, *limits, float(min_gain)))
+    sample = _Sample(columns, np.argsort(columns, axis=1), losses, weights[kept], codes)
+    depth = len(kept) if max_depth is None else max_depth
+    return CostTree(*_grow(sample, _Limits(max(min_leaf, 1), min_split, depth, float(min_gain))))
+
+
+class _Sample(NamedTuple):
+    columns: Matrix
+    order: Integers
+    """Each feature's rows by value, with NaN last. A node's rows are one stretch of each."""
+    losses: Matrix
+    weights: Vector
+    groups: Integers
+
+
+class _Limits(NamedTuple):
+    min_leaf: int
+    min_split: int
+    max_depth: int
+    min_gain: float
 
 
 @kernel
 def _grow(
-    columns: Matrix,
-    order: Integers,
-    losses: Matrix,
-    weights: Vector,
-    groups: Integers,
-    min_leaf: int,
-    min_split: int,
-    max_depth: int,
-    min_gain: float,
+    sample: _Sample, limits: _Limits
 ) -> tuple[Integers, Vector, Mask, Mask, Integers, Integers, Vector, Integers]:
-    """Breadth first. A node's rows are one stretch of each feature's ``order``, with gaps last."""
-    n_rows = len(losses)
+    """The fields of a ``CostTree``, grown breadth first."""
+    n_rows = len(sample.losses)
     most = 2 * n_rows
     feature, left = np.full(most, LEAF), np.full(most, LEAF)
     threshold, cost = np.zeros(most), np.zeros(most)
-    gaps_left, met_gaps = np.zeros(most, np.bool_), np.zeros(most, np.bool_)
+    missing_left, met_missing = np.zeros(most, np.bool_), np.zeros(most, np.bool_)
     option, support = np.zeros(most, np.int64), np.zeros(most, np.int64)
     start, stop, depth = np.zeros(most, np.int64), np.full(most, n_rows), np.zeros(most, np.int64)
     marks, goes_left = np.zeros(n_rows, np.bool_), np.zeros(n_rows, np.bool_)
     node, n_nodes = -1, 1
     while node + 1 < n_nodes:
         node += 1
-        rows = order[0, start[node] : stop[node]]
-        total = _summed(losses, rows)
+        rows = sample.order[0, start[node] : stop[node]]
+        total = _summed(sample.losses, rows)
         option[node], cost[node] = total.argmin(), total.min()
-        support[node] = _count_groups(groups, rows, marks)
-        if depth[node] >= max_depth or support[node] < min_split:
+        support[node] = _count_groups(sample.groups, rows, marks)
+        if depth[node] >= limits.max_depth or support[node] < limits.min_split:
             continue
-        rounding = _ROUNDING * np.abs(total).max()
-        best = cost[node] - min_gain * abs(cost[node])
-        for candidate in range(len(columns)):
-            values, ordered = columns[candidate], order[candidate, start[node] : stop[node]]
-            n_known = len(ordered)
-            while n_known and np.isnan(values[ordered[n_known - 1]]):
-                n_known -= 1
-            has_gaps = n_known < len(ordered)
-            for gaps_first in range(1 + has_gaps):
-                if gaps_first:
-                    ordered = np.concatenate((ordered[n_known:], ordered[:n_known]))
-                first = _rows_needed(groups, ordered, min_leaf, marks)
-                last = len(ordered) - _rows_needed(groups, ordered[::-1], min_leaf, marks)
-                found, cut = _best_cut(values, ordered, losses, total, first, last)
-                if found < best - rounding:
-                    best, feature[node], threshold[node] = found, candidate, cut
-                    gaps_left[node], met_gaps[node] = gaps_first, has_gaps
+        split = _best_split(sample, limits, start[node], stop[node], total, marks)
+        feature[node], threshold[node], missing_left[node], met_missing[node] = split
         if feature[node] == LEAF:
             continue
         n_left, lean = 0, 0.0
         for row in rows:
-            value = columns[feature[node], row]
-            goes_left[row] = gaps_left[node] if np.isnan(value) else value <= threshold[node]
+            value = sample.columns[feature[node], row]
+            goes_left[row] = missing_left[node] if np.isnan(value) else value <= threshold[node]
             n_left += goes_left[row]
-            lean += weights[row] if goes_left[row] else -weights[row]
-        if not met_gaps[node]:
-            gaps_left[node] = lean >= 0
-        _partition(order, start[node], stop[node], goes_left)
+            lean += sample.weights[row] if goes_left[row] else -sample.weights[row]
+        if not met_missing[node]:
+            missing_left[node] = lean >= 0
+        _partition(sample.order, start[node], stop[node], goes_left)
         left[node] = n_nodes
         start[n_nodes], stop[n_nodes] = start[node], start[node] + n_left
         start[n_nodes + 1], stop[n_nodes + 1] = start[node] + n_left, stop[node]
         depth[n_nodes] = depth[n_nodes + 1] = depth[node] + 1
         n_nodes += 2
     n = n_nodes
-    splits = feature[:n].copy(), threshold[:n].copy(), gaps_left[:n].copy(), met_gaps[:n].copy()
-    return (*splits, left[:n].copy(), option[:n].copy(), cost[:n].copy(), support[:n].copy())
+    splits = feature[:n].copy(), threshold[:n].copy()
+    missing = missing_left[:n].copy(), met_missing[:n].copy()
+    return (
+        *splits,
+        *missing,
+        left[:n].copy(),
+        option[:n].copy(),
+        cost[:n].copy(),
+        support[:n].copy(),
+    )
+
+
+@kernel
+def _best_split(
+    sample: _Sample, limits: _Limits, start: int, stop: int, total: Vector, marks: Mask
+) -> tuple[int, float, bool, bool]:
+    """The feature or ``LEAF``, the threshold, whether NaN goes left, and whether NaN occurs."""
+    rounding = _ROUNDING * np.abs(total).max()
+    best, split = total.min() - limits.min_gain * abs(total.min()), (LEAF, 0.0, False, False)
+    for feature in range(len(sample.columns)):
+        values, rows = sample.columns[feature], sample.order[feature, start:stop]
+        n_known = len(rows)
+        while n_known and np.isnan(values[rows[n_known - 1]]):
+            n_known -= 1
+        has_missing = n_known < len(rows)
+        for missing_first in range(1 + has_missing):
+            if missing_first:
+                rows = np.concatenate((rows[n_known:], rows[:n_known]))
+            first = _rows_needed(sample.groups, rows, limits.min_leaf, marks)
+            last = len(rows) - _rows_needed(sample.groups, rows[::-1], limits.min_leaf, marks)
+            cost, cut = _best_cut(values, rows, sample.losses, total, first, last)
+            if cost < best - rounding:
+                best, split = cost, (feature, cut, missing_first == 1, has_missing)
+    return split
 
 
 @kernel
@@ -308,7 +334,7 @@ def _partition(order: Integers, start: int, stop: int, goes_left: Mask) -> None:
 
 @kernel
 def _descend(
-    X: Matrix, feature: Integers, threshold: Vector, gaps_left: Mask, left: Integers, depth: int
+    X: Matrix, feature: Integers, threshold: Vector, missing_left: Mask, left: Integers, depth: int
 ) -> Integers:
     nodes = np.zeros(len(X), np.int64)
     for row in range(len(X)):
@@ -317,6 +343,6 @@ def _descend(
             if feature[node] == LEAF:
                 break
             value = X[row, feature[node]]
-            is_left = value <= threshold[node] if np.isfinite(value) else gaps_left[node]
+            is_left = value <= threshold[node] if np.isfinite(value) else missing_left[node]
             nodes[row] = left[node] + (not is_left)
     return nodes

@@ -1,1 +1,1 @@
-"""The encoders track: tables x encoders x learners, for whole tables and for single columns."""
+"""The encoders track: tables x encoders x kinds of learner, for classification and regression."""

@@ -1,83 +1,109 @@
 """The steps that rebuild the encoders track, and the advice that is learned from it."""
 
+import warnings
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from metafeatures.dataset import Dataset
-from metafeatures.encoders.evidence import KEYS, WHOLE_TABLE, Evidence
+from metafeatures.encoders.evidence import (
+    FOLD_SCORES,
+    KEYS,
+    PROFILES,
+    Evidence,
+    learner_scores,
+    write_table,
+)
 from metafeatures.encoders.learning import learn_all_rules
-from metafeatures.encoders.names import ADVISED, ANY_LEARNER, METRICS
+from metafeatures.encoders.names import ADVISED, ANY_LEARNER, REGRESSION_METRIC, TRACK
 from metafeatures.encoders.profiles import landmarks, open_columns, profile
 from metafeatures.encoders.rules import save_rules
+from metafeatures.encoders.stand_ins import stand_ins
 from metafeatures.errors import InputError
 from metafeatures.metadataset import BuildOptions, MetaDataset, TaskTable
+from metafeatures.metadataset.tasks import Request, compute_parts
 
-from ..manifest import read_manifest, write_manifest
+from ..manifest import ManifestLine, read_manifest, write_manifest
 from ..reference import Reference
-from .design import TRACK, is_eligible, plan_trials, run_plans, swapped_columns
-from .trials import N_REPEATS
+from ..selection import TASK_TYPES
+from .scoring import COMPARED, N_SPLITS, as_dataset, score_table
 
-_DECIMALS = 5
+MAX_ROWS = 5000
+# Raise it after a change to the encoders or the folds: stored results carry it.
+PROTOCOL = 3
+_DECIMALS = 4
 
 
 def build_encoder_scores(folder: Path, options: BuildOptions) -> None:
-    """Score the encoders on those classification tasks where they can matter."""
+    """Score the encoders on those tasks of the learner tracks where they can matter."""
     reference = Reference(folder)
-    tables = list(filter(is_eligible, reference.tables("classification")))
+    lines = _candidates(reference)
+    tables = [
+        TaskTable(name, *reference.table(line.track, line.table), task=line.task)
+        for name, line in lines.items()
+    ]
+    tables = [table for table in tables if open_columns(as_dataset(table))]
     if not tables:
-        raise InputError("No classification task has the rows and levels for the encoders track.")
-    datasets = {table.name: Dataset(table.X, table.y, task="classification") for table in tables}
-    plans = {name: plan_trials(open_columns(data)) for name, data in datasets.items()}
-    records = by_repeat(run_plans(tables, plans, options))
-    profiles = zip(*(_profiles(table, datasets[table.name]) for table in tables), strict=True)
-    evidence = Evidence(records, *map(pd.concat, profiles))
+        raise InputError("No task has a column of three levels or more for the encoders track.")
+    settings = [PROTOCOL, COMPARED, *(repr(stand_ins(task, 0)) for task in TASK_TYPES)]
+    results, failures = compute_parts(_score, tables, {"all": settings}, options, "encoder scores")
+    if not results:
+        raise InputError(f"No table could be scored. {failures[0]}")
+    for failure in failures:
+        warnings.warn(f"Left out {failure}", stacklevel=2)
 
-    _gate_view(evidence, tables).save(folder / TRACK)
-    evidence.save(folder / TRACK)
-    entries = [replace(reference.manifest["classification"][t.name], track=TRACK) for t in tables]
-    write_manifest(folder, [*(e for e in read_manifest(folder) if e.track != TRACK), *entries])
+    rows = [[task, *row] for task, parts in results.items() for row in parts["all"]]
+    scores = pd.DataFrame(rows, columns=["task", "learner", "metric", "fold", *COMPARED])
+    scores = scores.set_index(KEYS).sort_index().round(_DECIMALS)
+    scored = [replace(lines[name], track=TRACK, table=name) for name in sorted(results)]
+    _gate_view(scores, scored).save(folder / TRACK)
+    write_table(folder / TRACK / FOLD_SCORES, scores)
+    others = [line for line in read_manifest(folder) if line.track != TRACK]
+    write_manifest(folder, [*others, *scored])
 
 
 def build_rules(folder: Path) -> None:
-    """Learn the rules from the track's stored scores and profiles."""
-    if not (folder / TRACK).is_dir():
+    """Measure the track's tables as advice does, and learn the rules from that and the scores."""
+    reference = Reference(folder)
+    if TRACK not in reference.tracks:
         raise InputError(f"The {TRACK} track has no scores yet. Run the scores step first.")
-    save_rules(folder / TRACK, learn_all_rules(Evidence.load(folder / TRACK)))
+    profiles = {table.name: _profile(table) for table in reference.tables(TRACK)}
+    write_table(folder / TRACK / PROFILES, pd.DataFrame(profiles).T.rename_axis("task"))
+    evidence = Evidence.load(folder / TRACK, reference.tracks[TRACK])
+    save_rules(folder / TRACK, learn_all_rules(evidence))
 
 
-def by_repeat(records: pd.DataFrame) -> pd.DataFrame:
-    """The mean over the folds of each repeat. If one fold failed, the repeat has no score."""
-    folds = records.groupby(KEYS)
-    means = folds[[*METRICS, "width", "seconds"]].mean().round(_DECIMALS)
-    failures = folds["failure"].max()
-    means.loc[failures != "", list(METRICS)] = float("nan")
-    return means.assign(failure=failures).reset_index()
+def _candidates(reference: Reference) -> dict[str, ManifestLine]:
+    """Each table's first task of each type, at its largest size up to ``MAX_ROWS``."""
+    lines = [line for track in TASK_TYPES for line in reference.manifest.get(track, {}).values()]
+    usable = (
+        line for line in lines if line.n_rows <= MAX_ROWS and "@many-classes" not in line.table
+    )
+    by_size = sorted(usable, key=lambda line: line.n_rows)
+    return {f"{line.source}@{line.task}": line for line in by_size}
 
 
-def _profiles(table: TaskTable, data: Dataset) -> list[pd.DataFrame]:
-    parts = [
-        profile(data, "column")
-        .loc[swapped_columns(open_columns(data))]
-        .assign(family=table.family),
-        profile(data, "dataset").set_axis([WHOLE_TABLE]).assign(family=table.family),
-        landmarks(data).to_frame(WHOLE_TABLE).T,
-    ]
-    return [pd.concat({table.name: part}, names=KEYS[:2]) for part in parts]
+def _score(request: Request) -> dict[str, Any]:
+    return {"all": score_table(request.table)}
 
 
-def _gate_view(evidence: Evidence, tables: list[TaskTable]) -> MetaDataset:
-    """Each encoder's AUC on the whole table, averaged over the four families of learners."""
-    names = [table.name for table in tables]
-    repeats = {
-        repeat: pd.DataFrame(evidence.examples("dataset", ANY_LEARNER, "auc", repeat).scores, names)
-        for repeat in range(N_REPEATS)
-    }
+def _profile(table: TaskTable) -> "pd.Series[float]":
+    data = as_dataset(table)
+    row = profile(data, "dataset").iloc[0]
+    return pd.concat([row, landmarks(data)]) if data.task == "classification" else row
+
+
+def _gate_view(fold_scores: pd.DataFrame, lines: list[ManifestLine]) -> MetaDataset:
+    """Each encoder's AUC or closeness, averaged over the four kinds of learner."""
+    by_fold = pd.concat(
+        learner_scores(fold_scores, ANY_LEARNER, metric) for metric in ("auc", REGRESSION_METRIC)
+    ).reset_index()
+    by_repeat = by_fold.groupby(["task", by_fold["fold"] // N_SPLITS])[list(ADVISED)].mean()
     return MetaDataset.from_scores(
-        "classification",
-        pd.concat(repeats).swaplevel().sort_index().set_axis(ADVISED, axis=1).round(_DECIMALS),
-        metric="auc",
-        families={table.name: table.family or table.name for table in tables},
-        audit={table.name: table.audit for table in tables},
+        "mixed",
+        by_repeat.round(_DECIMALS + 1),
+        metric=f"auc or {REGRESSION_METRIC}",
+        families={line.table: line.family for line in lines},
+        audit={line.table: line.split == "audit" for line in lines},
     )

@@ -1,7 +1,7 @@
 """Advise an encoder for each categorical column of a table.
 
-It prints what EncoderSelector would choose, and the rules that fired. Without a file, it prints all
-the rules for a family of learners.
+It prints what EncoderSelector would choose, the rules that fired and the scores of the trial.
+Without a file, it prints all the rules for a kind of learner.
 """
 
 import argparse
@@ -23,21 +23,28 @@ from metafeatures.outputs import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [FILE --target COLUMN] [--learner FAMILY] [options]"
+    parser.usage = "%(prog)s [FILE --target COLUMN] [--learner KIND] [options]"
     add, default = parser.add_argument, " (default: %(default)s)"
     add("file", nargs="?", metavar="FILE", help="a table, or openml:ID")
     add("--learner", choices=LEARNERS, default=ANY_LEARNER, help="what the table is for" + default)
     add("--level", choices=LEVELS, default="dataset", help="what gets one encoder" + default)
-    add("--metric", choices=METRICS, default="auc", help="what the rules aim at" + default)
+    add("--metric", choices=METRICS, default="auc", help="closeness is for regression" + default)
     add("--override", action="append", default=[], metavar="COLUMN=ENCODER", help="(repeatable)")
-    add("--try-top", action="store_true", help="cross-validate three candidates; keep the best")
+    add(
+        "--try-top",
+        action=argparse.BooleanOptionalAction,
+        default="quick",
+        help="try the rules' shortlist thoroughly, or not at all (default: a quick trial)",
+    )
     add("--format", choices=("table", "json"), default="table", help="of the output")
     add_table_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = encoder_rules(args.learner, args.level, args.metric).to_frame()
-    tables = _advice(args, rules) if args.file else {"rules": rules}
+    if args.file:
+        tables = _advice(args)
+    else:
+        tables = {"rules": encoder_rules(args.learner, args.level, args.metric).to_frame()}
     if args.format == "json":
         print(json.dumps({name: _records(table) for name, table in tables.items()}))
         return 0
@@ -45,12 +52,13 @@ def run(args: argparse.Namespace) -> int:
     blocks = [
         _text(table) for table in (tables | {"rules": _in_points(rules)}).values() if len(table)
     ]
-    reasons = "\n".join(f"{name}: {REASONS[name]}" for name in rules["encoder"].unique())
+    chosen = tables.get("columns", rules)["encoder"].unique()
+    reasons = "\n".join(f"{name}: {REASONS[name]}" for name in chosen if name in REASONS)
     print("\n\n".join(filter(None, [*blocks, reasons])) or "The table has no categorical column.")
     return 0
 
 
-def _advice(args: argparse.Namespace, rules: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def _advice(args: argparse.Namespace) -> dict[str, pd.DataFrame]:
     from metafeatures.encoders.advice import advise
 
     overrides = dict(map(_override, args.override))
@@ -67,10 +75,8 @@ def _advice(args: argparse.Namespace, rules: pd.DataFrame) -> dict[str, pd.DataF
     advice = advise(data, args.learner, overrides=overrides, **settings)
     for sentence in account({"table": table, "notes": notes + advice.notes}):
         print(printable(sentence), file=sys.stderr)
-    fired = [
-        f"rule {n}: {text}" in set(advice.columns["why"]) for n, text in rules["condition"].items()
-    ]
-    tables = {"columns": advice.columns, "rules": rules[fired]}
+    fired = [rule in advice.fired for rule in advice.rules.rules]
+    tables = {"columns": advice.columns, "rules": advice.rules.to_frame()[fired]}
     if advice.trials is not None:
         tables["trials"] = advice.trials.rename_axis("candidate").to_frame()
     return tables
@@ -88,7 +94,8 @@ def _in_points(rules: pd.DataFrame) -> pd.DataFrame:
         f"{100 * gain:+.2f} ({100 * low:+.2f} to {100 * high:+.2f}) over {rival}"
         for gain, low, high, rival in rules[["gain", "low", "high", "rival"]].to_numpy()
     ]
-    shown = rules[["condition", "encoder"]].assign(tables=rules["support"])
+    shown = rules[["condition", "encoder"]].copy()
+    shown["also tried"], shown["tables"] = rules["also_tried"].map(", ".join), rules["support"]
     shown["gain in points"] = gains
     return shown.assign(stability=rules["stability"].map("{:.0%}".format))
 
