@@ -25,6 +25,7 @@ def said(table, target="paid"):
 
 def test_an_ordinary_table_gets_no_remark(table):
     assert said(table) == said(table, "c") == []
+    assert said(table[:12])[0].startswith("Few rows")
 
 
 def test_copies_are_named(table):
@@ -32,7 +33,7 @@ def test_copies_are_named(table):
     table["c_grams"] = 1e9 - 1000 * table["c"] + 1e-4 * table["a"]
     table["town_code"] = table["town"].map(ord)
     assert said(pd.concat([table, table[:40]], ignore_index=True))[0].startswith(
-        "Copied rows - 40 of the 440 rows"
+        "Copied rows - Copies make up 40 of the 440 rows"
     )
     assert said(table) == [
         "Copied columns - 'b' and 'b_again' hold the same values, or a recoding.",

@@ -44,7 +44,9 @@ def remarks(columns: Sequence[Column], data: Dataset) -> list[Remark]:
     varying = [column for column in predictors if column.top_share < NEARLY_CONSTANT]
     copies = _copies(varying)
     rows = data.sample_of(MOST_CORRELATED_ROWS).row_numbers
+    too_few = Remark("Few rows", f"Leaks and correlations are looked for from {FEWEST_ROWS} rows.")
     return [
+        *[too_few] * (len(rows) < FEWEST_ROWS),
         *(_likely_target(predictors) if data.task == "unsupervised" else _leaks(predictors, data)),
         *_left_out(columns, data),
         *_copied_rows(data),
@@ -126,7 +128,7 @@ def _copied_rows(data: Dataset) -> Iterator[Remark]:
     if n_copies := data.n_rows - data.distinct.n_rows:
         yield Remark(
             "Copied rows",
-            f"{n_copies:,} of the {data.n_rows:,} rows repeat another. A test score is too good "
+            f"Copies make up {n_copies:,} of the {data.n_rows:,} rows. A test score is too good "
             "if a row and its copy fall on different sides of the split.",
         )
 
