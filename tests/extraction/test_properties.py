@@ -46,9 +46,6 @@ AWKWARD = {
     "tiny": (np.random.default_rng(0).normal(size=(30, 2)) * 1e-200, [0, 1] * 15),
 }
 
-# The gate lets no such measure be curated from now on.
-IN_UNITS_BY_DEFINITION = {"third_component_share"}
-
 
 def assert_identical(first, second):
     pd.testing.assert_series_equal(first, second, check_exact=True)
@@ -81,7 +78,7 @@ def test_units_and_origins_change_no_curated_value(seed, max_rows):
     is_quantity = before.attrs["table"]["task"] == "regression"
     after = mf.extract(converted, convert(y) if is_quantity else y, max_rows=max_rows)
     moved = before.index[~np.isclose(before, after, rtol=1e-6, atol=1e-9, equal_nan=True)]
-    assert {name.split(".")[0] for name in moved} <= IN_UNITS_BY_DEFINITION
+    assert moved.empty
 
 
 @pytest.mark.filterwarnings("error")
