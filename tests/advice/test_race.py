@@ -12,7 +12,6 @@ from metafeatures.advice.race.growth import at_full_size
 from metafeatures.advice.race.running import run_race
 from metafeatures.advice.race.schedule import COSTS, Race, choose_race
 from metafeatures.learners import learner_panel
-from metafeatures.metadataset import load_track
 
 LEARNERS = ["logistic", "extra_trees", "svm"]
 
@@ -68,6 +67,13 @@ def test_the_draws_have_the_spread_of_new_test_rows(draw_table):
     assert 0.5 < draws.std() / np.std(scores) < 2
 
 
+def test_huge_and_tiny_units_change_no_race():
+    X = np.random.default_rng(0).normal(size=(60, 2))
+    race, y = Race(["ridge"], 45, 15, 1, 0), X.sum(axis=1)
+    plain, extreme = mf.Dataset(X, y), mf.Dataset(X * [1e-300, 1e300], y * 1e300)
+    assert run_race(race, extreme) == pytest.approx(run_race(race, plain))
+
+
 def test_scores_are_carried_to_the_real_size_as_on_known_tables(made_up):
     """Four times the rows halve the loss of `flexible`, and do nothing for `linear`."""
     meta = made_up({"linear": [0.8] * 100, "flexible": [0.7, 0.85] * 50}, {"nr_inst": [1, 4] * 50})
@@ -88,9 +94,7 @@ def test_layout_names_and_units_change_no_advice(target):
     changed = table.sample(frac=1, random_state=0).iloc[:, ::-1]
     for name, factor in zip(changed.select_dtypes("number"), [1024, 0.37, 1e-5] * 9, strict=False):
         changed[name] = changed[name] * factor
-    track = load_track(mf.Dataset(table, target).task)
-    advisor = mf.Advisor(track, list(track.scores), ["nr_inst", "cor", "kurtosis"])
-    before = advisor.recommend(table, target, budget=0.5)
-    after = advisor.recommend(changed.rename(columns=lambda x: x[::-1]), target[::-1], budget=0.5)
+    before = mf.recommend(table, target, budget=0.5)
+    after = mf.recommend(changed.rename(columns=lambda name: name[::-1]), target[::-1], budget=0.5)
     assert before.attrs["race"]["scores"] == after.attrs["race"]["scores"]
     pd.testing.assert_frame_equal(before.iloc[:, :4], after.iloc[:, :4])

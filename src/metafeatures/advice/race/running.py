@@ -10,7 +10,7 @@ from sklearn import config_context
 from threadpoolctl import threadpool_limits
 
 from metafeatures.advice.race.schedule import Race
-from metafeatures.arrays import Matrix
+from metafeatures.arrays import Matrix, Vector
 from metafeatures.dataset import Dataset
 from metafeatures.dataset.rows import stratified_sample
 from metafeatures.dataset.target import Target
@@ -82,7 +82,7 @@ def quick_panel(data: Dataset) -> dict[str, Any]:
 def _anonymous(sample: Dataset) -> tuple[pd.DataFrame, NDArray[Any]]:
     """The table and its target, with no trace of the names of columns, levels and classes."""
     columns = [
-        pd.Categorical(pd.factorize(column)[0]) if is_categorical else column.to_numpy()
+        pd.Categorical(pd.factorize(column)[0]) if is_categorical else _near_one(column.to_numpy())
         for (_, column), is_categorical in zip(
             sample.frame.items(), sample.is_categorical, strict=True
         )
@@ -90,7 +90,13 @@ def _anonymous(sample: Dataset) -> tuple[pd.DataFrame, NDArray[Any]]:
     table, target = pd.DataFrame(dict(enumerate(columns))), sample.target
     if sample.task == "classification":
         return table, pd.factorize(target)[0]
+    target = _near_one(target)
     return table, _rounded((target - target.mean()) / (target.std() or 1))
+
+
+def _near_one(numbers: Vector) -> Vector:
+    """In units of a power of two, which is exact, so that no square overflows or vanishes."""
+    return np.asarray(np.ldexp(numbers, -np.frexp(np.nanmax(np.abs(numbers), initial=0))[1]))
 
 
 def _splits(race: Race, target: Target, rng: np.random.Generator) -> list[Split]:
