@@ -11,6 +11,7 @@ from metafeatures import Dataset, EncoderSelector
 from metafeatures.encoders.advice import advise
 from metafeatures.encoders.rules import Rule, RuleSet
 from metafeatures.encoders.trial import trial_folds
+from metafeatures.learners import make_preprocessor
 from metafeatures.learners.cost_tree import grow_cost_tree
 
 
@@ -89,3 +90,12 @@ def test_a_tiny_table_gets_the_rules_alone(shops):
     selector = EncoderSelector().fit(*shops(n_rows=15, n_towns=3))
     assert selector.trials_ is None
     assert "too few rows" in selector.notes_[0]
+
+
+def test_indicators_that_would_fill_memory_give_way_to_fewer_beside_the_means(monkeypatch, shops):
+    monkeypatch.setattr("metafeatures.encoders.codebooks.MAX_INDICATOR_CELLS", 240 * 24)
+    X, y = shops(n_towns=40)
+    advice = advise(Dataset(X, y), try_top=False, find_rules=always("one_hot"))
+    assert advice.columns["encoder"].tolist() == ["one_hot+target", "one_hot", "ordinal"]
+    names = make_preprocessor(advice.encoder).fit(X, y).get_feature_names_out()
+    assert sum(name.startswith("town_") for name in names) <= 24 + 1

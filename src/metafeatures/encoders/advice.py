@@ -8,10 +8,12 @@ import pandas as pd
 
 from metafeatures.dataset import Dataset
 from metafeatures.dataset.schema import level_labels
+from metafeatures.encoders.codebooks import MAX_ONE_HOT_WIDTH, indicators_beside_means
 from metafeatures.encoders.columns import ColumnEncoders
 from metafeatures.encoders.names import (
     ADVISED,
     ANY_LEARNER,
+    BOTH,
     CLASS_METRICS,
     KINDS,
     METRICS,
@@ -66,7 +68,7 @@ def advise(
     if (fired or fixed) and data.target.min() == data.target.max():
         raise InputError("Encoders are chosen to predict a target: give one that is not constant.")
 
-    candidates, trials, notes = _candidates(fired, data.task), None, []
+    candidates, trials, notes = _candidates(fired, data), None, []
     chosen = own = next(iter(candidates.values()))
     if fired and try_top:
         if folds := trial_folds(data, try_top != "quick"):
@@ -109,12 +111,22 @@ def _fire(rules: RuleSet, data: Dataset, level: str) -> dict[str, Rule]:
     return dict(zip(names, fired if level == "column" else fired * len(names), strict=True))
 
 
-def _candidates(fired: Mapping[str, Rule], task: str) -> dict[str, dict[str, str]]:
+def _candidates(fired: Mapping[str, Rule], data: Dataset) -> dict[str, dict[str, str]]:
     """Every column's first encoder, then every column's second, and so on, each under a name."""
-    shortlists = [[rule.encoder, *rule.also_tried] for rule in fired.values()]
+    levels = {name: count for name, count in open_columns(data).items() if name in fired}
+    room = indicators_beside_means(data.n_rows, levels.values())
+    # Indicators that would fill memory give way to fewer of them, beside the levels' means.
+    too_wide = {name for name, count in levels.items() if min(count, MAX_ONE_HOT_WIDTH) > room}
+    shortlists = [
+        [
+            BOTH if encoder == "one_hot" and name in too_wide else for_task(encoder, data.task)
+            for encoder in (rule.encoder, *rule.also_tried)
+        ]
+        for name, rule in fired.items()
+    ]
     candidates: dict[str, dict[str, str]] = {}
     for place, encoders in enumerate(zip(*shortlists, strict=True), 1):
-        choices = {name: for_task(e, task) for name, e in zip(fired, encoders, strict=True)}
+        choices = dict(zip(fired, encoders, strict=True))
         first, *others = set(choices.values())
         candidates.setdefault(f"mixture {place}" if others else first, choices)
     return candidates or {"": {}}

@@ -94,7 +94,7 @@ class Encoded(NamedTuple):
     """For each training row, its row of ``numbers``."""
 
     def training(self, rows: Any = slice(None)) -> Matrix:
-        return self.numbers[self.positions[rows]]
+        return np.asarray(self.numbers[self.positions[rows]])
 
 
 def indicators_beside_means(n_rows: int, n_levels: Collection[int]) -> int:
@@ -170,11 +170,12 @@ def _ordinal(counts: Integers, levels: "pd.Index[Any]") -> tuple[Matrix, list[st
 def _binary(counts: Integers, levels: "pd.Index[Any]") -> tuple[Matrix, list[str]]:
     places = np.arange(len(levels).bit_length())
     positions = np.arange(1, len(counts) + 1) % len(counts)
-    return 1.0 * (positions[:, None] >> places[::-1] & 1), [f"bit{place}" for place in places]
+    bits = positions[:, None] >> places[::-1] & 1
+    return bits.astype(float), [f"bit{place}" for place in places]
 
 
 def _frequency(counts: Integers, levels: "pd.Index[Any]") -> tuple[Matrix, list[str]]:
-    return 1.0 * counts[:, None], ["frequency"]
+    return counts[:, None].astype(float), ["frequency"]
 
 
 def _drop(counts: Integers, levels: "pd.Index[Any]") -> tuple[Matrix, list[str]]:
