@@ -116,9 +116,10 @@ def test_levels_that_say_nothing_do_not_leak_the_target(quick):
 
 
 @pytest.mark.parametrize("cv", [3, 0.3])
-def test_groups_keep_copies_of_a_row_from_vouching_for_each_other(quick, cv):
+def test_groups_keep_rows_of_a_subject_from_vouching_for_each_other(quick, cv):
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(60, 3)).repeat(5, axis=0), rng.integers(2, size=60).repeat(5)
+    X += rng.normal(size=X.shape) / 100
     model = quick(learners=[KNeighborsClassifier(1)], max_trials=1, cv=cv)
     assert model.fit(X, y).validation_score_ > 0.95
     assert model.fit(X, y, groups=np.arange(60).repeat(5)).validation_score_ < 0.75

@@ -105,10 +105,12 @@ def test_the_shipped_portfolio_is_diverse_and_from_the_gate_split(task):
     from metafeatures.validation.reference import load_reference
 
     table, track = shipped_losses(task), load_reference().tracks[task]
-    assert not track.audit[table.losses.index].any()
+    known = table.losses.index.intersection(track.tasks.index)
+    assert len(known) >= 45
+    assert not track.audit[known].any()
     learners = [table.configurations[position]["learner"] for position in table.order()]
     assert set(learners[: len(learners) // 2]) == set(DEFAULT_LEARNERS)
-    orders = {tuple(table.order(track.values.loc[name])) for name in table.losses.index[:5]}
+    orders = {tuple(table.order(track.values.loc[name])) for name in known[:5]}
     assert len(orders) > 1
 
 

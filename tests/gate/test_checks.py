@@ -159,7 +159,8 @@ def test_in_a_checkout_a_file_is_held_to_the_workflows_lint_and_types(tmp_path, 
     (tmp_path / "src/metafeatures").symlink_to(root / "src/metafeatures")
     for folder in inside, inside.parent:
         (folder / "__init__.py").touch()
-    untidy, mistyped = GOOD.replace("() / data", "()/data"), GOOD.replace("float(", "str(")
+    # The texts differ in length, as mypy knows a file by its size and the second it was written.
+    untidy, mistyped = GOOD.replace("() / data", "()/data"), GOOD.replace("float(", "repr(")
     assert failed(GOOD, inside) == failed(untidy, tmp_path) == []
     assert failed(untidy, inside) == failed(f"import math\n{GOOD}", tmp_path) == ["lint"]
     assert failed(mistyped, inside) == ["types"]

@@ -14,7 +14,7 @@ def test_a_clean_table_keeps_its_columns_and_loses_rows_without_a_target(study):
     table.loc[:9, "price"] = np.nan
     assert choose_task(table, "classification") == Choice("outcome", [], [200])
     assert choose_task(table, "regression") == Choice("price", [], [190])
-    assert choose_task(study(n_rows=1500), "regression").n_rows == 1000
+    assert choose_task(study(n_rows=1500), "regression").sizes == [1500]
 
 
 def test_columns_that_give_the_target_away_are_dropped(study):

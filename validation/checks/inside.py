@@ -112,7 +112,8 @@ def observe(request: tuple[Source, str, bool]) -> Observation:
             with suppress(Undefined):
                 getattr(data, view)
         watch(lambda: contribution.compute(data), source.path)
-    seen = watch(lambda: _returned(contribution.compute(data), data.n_rows), source.path)
+    n_rows = data.n_rows if contribution.cost == "linear" else data.sample.n_rows
+    seen = watch(lambda: _returned(contribution.compute(data), n_rows), source.path)
     return replace(seen, changed=_changed_part(data, untouched_dataset(probe)))
 
 

@@ -63,7 +63,7 @@ class Forecast:
         of_noise = noise.T @ noise / len(noise)
         of_forecast = (foreseen.T * self.weights) @ foreseen
         distance = surprise @ np.linalg.pinv(of_forecast + of_noise) @ surprise
-        doubt = max(1.0, (_FAITH + distance) / (_FAITH + len(surprise)))
+        doubt = max(1.0, float(_FAITH + distance) / (_FAITH + len(surprise)))
         covariance = doubt * (foreseen.T * self.weights) @ spread
         gain = np.linalg.pinv(doubt * of_forecast + of_noise) @ covariance
         noise = np.resize(noise, foreseen.shape)

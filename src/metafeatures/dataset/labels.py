@@ -25,7 +25,7 @@ def by_row(values: NDArray[Any], data: Dataset, seen: Dataset) -> NDArray[Any]:
     place = np.full(data.row_numbers.max() + 1, -1)
     place[seen.row_numbers] = np.arange(seen.n_rows)
     places = place[data.row_numbers[data.originals[order]]]
-    return values[places[places >= 0]]
+    return np.asarray(values[places[places >= 0]])
 
 
 def by_column(values: NDArray[Any], data: Dataset, kind: PerColumn) -> Any:

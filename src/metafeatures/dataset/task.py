@@ -65,7 +65,7 @@ def _trend_share(groups: Integers, counts: Integers, table: Table) -> float | No
         fitted = basis.T @ weighted
         trend += (fitted[1:] ** 2).sum()
         rest += ((weighted - basis @ fitted) ** 2).sum()
-        within += max(n_rows - counts @ (means**2).sum(axis=1), 1e-9) / (n_rows - n_groups)
+        within += max(float(n_rows - counts @ (means**2).sum(axis=1)), 1e-9) / (n_rows - n_groups)
     noise = within * roots**2 / counts
     trend_noise = noise @ (basis[:, 1:] ** 2).sum(axis=1)
     rest_noise = noise @ (1 - (basis**2).sum(axis=1))

@@ -244,7 +244,8 @@ def _best_split(
 ) -> tuple[int, float, bool, bool]:
     """The feature or ``LEAF``, the threshold, whether NaN goes left, and whether NaN occurs."""
     rounding = _ROUNDING * np.abs(total).max()
-    best, split = total.min() - limits.min_gain * abs(total.min()), (LEAF, 0.0, False, False)
+    best: float = total.min() - limits.min_gain * abs(total.min())
+    split = LEAF, 0.0, False, False
     for feature in range(len(sample.columns)):
         values, rows = sample.columns[feature], sample.order[feature, start:stop]
         n_known = len(rows)

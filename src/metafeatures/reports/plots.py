@@ -51,7 +51,8 @@ class Axis:
         cls, values: ArrayLike, label: str = "", show: Callable[[float], str] | None = number
     ) -> Self:
         """A linear axis that spans the values."""
-        low, high = float(np.min(values)), float(np.max(values))
+        numbers = np.asarray(values, float)
+        low, high = float(numbers.min()), float(numbers.max())
         margin = 0 if high > low else abs(low) or 1
         return cls(low - margin, high + margin, label, show=show)
 
@@ -134,7 +135,7 @@ def histogram(
         axis = Axis(math.floor(axis.low) - 0.5, math.ceil(axis.high) + 0.5, show=show)
         n_bins = round(axis.high - axis.low)
     counts, edges = np.histogram(axis.position(known), n_bins, (0, 100))
-    plot = Plot(description, axis, Axis(0, counts.max(), show=None))
+    plot = Plot(description, axis, Axis(0, int(counts.max()), show=None))
     heights = plot.y.position(counts)
     plot.bars = [(a, 100 / n_bins, h) for a, h in zip(edges[:-1], heights, strict=True) if h]
     plot.marker = float(axis.position(marker)) if math.isfinite(marker) else None

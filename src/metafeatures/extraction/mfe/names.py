@@ -71,7 +71,7 @@ class _PairedSummary(Summary):
     def __call__(self, values: ArrayLike, **hyperparameters: Any) -> Any:
         if self.name == "count":
             return np.size(values)
-        if not self.name.startswith("nan") and not math.isfinite(np.sum(values)):
+        if not self.name.startswith("nan") and not math.isfinite(np.asarray(values).sum()):
             raise Undefined(f"some elements are undefined; nan{self.name} skips them")
         return super().__call__(values, **hyperparameters)
 

@@ -199,7 +199,7 @@ def _moments(data: Dataset, n_folds: int, shuffled: bool) -> Moments:
     places = np.empty(data.n_rows, np.intp)
     places[rows[~is_padding]] = np.flatnonzero(~is_padding)
     residuals = np.empty((*rows.shape, X.shape[1]))
-    for block in _blocks(width, n_folds * X.shape[1]):
+    for block in _blocks(int(width), n_folds * X.shape[1]):
         np.subtract(X[rows[:, block]], anchors[classes[rows[:, block]]], out=residuals[:, block])
     residuals[is_padding] = 0
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metafeatures.arrays import Matrix
+from metafeatures.arrays import Integers, Matrix
 
 _ROWS_PER_BLOCK = 128
 _STEPS = 32
@@ -22,14 +22,13 @@ class Neighbours:
         points = np.round(_STEPS * (X / len(X) - 0.5)).astype(np.float32)
         n_rows, k = len(X), min(self.k, len(X) - 1)
         width = 1 << n_rows.bit_length()
-        offsets = np.square(points).sum(axis=1).astype(np.int32) * width + np.arange(
-            n_rows, dtype=np.int32
-        )
+        lengths = np.square(points).sum(axis=1)
+        offsets = lengths.astype(np.int32) * width + np.arange(n_rows, dtype=np.int32)
         predictions = np.empty_like(Y)
         for start in range(0, n_rows, _ROWS_PER_BLOCK):
             rows = np.arange(start, min(start + _ROWS_PER_BLOCK, n_rows))
             # A key is a distance, less what the query adds to all, above the row's number.
-            keys = (points[rows] * (-2 * width) @ points.T).astype(np.int32) + offsets
+            keys: Integers = (points[rows] * (-2 * width) @ points.T).astype(np.int32) + offsets
             keys[rows - start, rows] = np.iinfo(np.int32).max
             keys.partition(k - 1, axis=1)
             predictions[rows] = Y[keys[:, :k] % width].mean(axis=1)
