@@ -40,9 +40,8 @@ def group_copies(values: Sequence[NDArray[Any]], levels: Sequence[NDArray[Any]] 
     repeats = _counts(hashes)
     suspect = repeats < max(COMMON_COUNT, COMMON_SHARE * len(rows))
     by_chance = max(
-        _expected_repeats(hashes, _hashed(column, position), repeats, suspect, is_level)
-        for position, column in enumerate(columns)
-        for is_level in [position >= len(values)]
+        _expected_repeats(hashes, _hashed(column, j), repeats, suspect, is_level=j >= len(values))
+        for j, column in enumerate(columns)
     )
     if (repeats[suspect] - 1).sum() <= EXCESS_OVER_CHANCE * by_chance:
         return rows
@@ -63,7 +62,7 @@ def _any_repeat(columns: Sequence[NDArray[Any]]) -> bool:
 
 
 def _expected_repeats(
-    hashes: Any, cells: NDArray[np.uint64], repeats: Integers, rows: Mask, is_level: bool
+    hashes: Any, cells: NDArray[np.uint64], repeats: Integers, rows: Mask, *, is_level: bool
 ) -> float:
     """How many repeats `rows` would have, if this column were independent of the others."""
     near_misses, same_cell = _counts(hashes - cells) - repeats, _counts(cells)
@@ -73,7 +72,8 @@ def _expected_repeats(
 
 
 def _hashed(column: NDArray[Any], position: int) -> NDArray[np.uint64]:
-    cells = np.nan_to_num(column + 0.0, nan=np.inf, posinf=np.inf).astype(np.float64)
+    cells = column.astype(np.float64) + 0.0
+    cells[np.isnan(cells)] = np.inf  # NaN has many bit patterns.
     return pd.util.hash_array(pd.util.hash_array(cells) + np.uint64(position))
 
 
