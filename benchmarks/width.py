@@ -38,7 +38,7 @@ NO_WORK = {"InputError", "MeasureError", "Undefined", "Vector", "ReadOptions"}
 NO_WORK |= {"AddedValue", "Investing", "Selection", "default_experts"}
 
 
-class Bench(NamedTuple):
+class Runner(NamedTuple):
     worker: Worker
     store: ResultStore
     only: re.Pattern[str]
@@ -120,9 +120,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="of the tables")
     args = parser.parse_args()
     with Worker(memory_limit=MEMORY_LIMIT) as worker, ResultStore(args.store) as store:
-        bench = Bench(worker, store, args.only, args.seed)
+        runner = Runner(worker, store, args.only, args.seed)
         for part in args.parts or parts:
-            bench.show_growth() if part == "growth" else bench.show_times(part)
+            runner.show_growth() if part == "growth" else runner.show_times(part)
     if names := untimed_names():
         raise SystemExit(f"These have no case yet: {', '.join(names)}.")
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 
 def load_example() -> tuple[pd.DataFrame, "pd.Series[str]"]:
-    """300 made-up apple trees and the grade of their crop, with gaps, text, a flag and dates.
+    """300 made-up apple trees and their crop's grade, with missing cells, text, a flag and dates.
 
     >>> X, y = load_example()
     >>> X.shape, sorted(y.unique())

@@ -112,3 +112,10 @@ def test_one_wild_value_does_not_hide_its_column_from_a_tree():
     x[0], y[0] = 1e12, True
     tree = make_pipeline(make_preprocessor(), DecisionTreeClassifier(max_depth=1))
     assert tree.fit(x[:, None], y).score(x[:, None], y) > 0.99
+
+
+@pytest.mark.parametrize("unit", [1e300, 1e-300])
+def test_extreme_units_change_nothing(unit):
+    X = np.random.default_rng(0).normal(size=(30, 2))
+    expected = make_preprocessor().fit_transform(X)
+    np.testing.assert_allclose(make_preprocessor().fit_transform(X * [1, unit]), expected)

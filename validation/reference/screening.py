@@ -163,7 +163,7 @@ def _fair_columns(rows: pd.DataFrame, target: str, task: str) -> list[str]:
 
 
 def _explained_alone(column: "pd.Series[Any]", y: NDArray[np.float64]) -> float:
-    """The share of y's variance that any function of one column explains, gaps included.
+    """The share of y's variance that any function of one column explains, missing cells included.
 
     Rows that are neighbours in the column's order differ only by what it leaves unexplained, as in
     Chatterjee's rank correlation. The rows must come shuffled.

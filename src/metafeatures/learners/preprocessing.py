@@ -23,6 +23,7 @@ from metafeatures.numerics import squash
 
 MAX_LEVELS = 16
 WILD_WIDTHS = 1e6
+EXTREME_EXPONENT = 300
 
 
 class WildValueClipper(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -35,10 +36,13 @@ class WildValueClipper(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  
         low, high = np.quantile(validate_data(self, X), [0.05, 0.95], axis=0)
         reach = np.where(high > low, WILD_WIDTHS * (high - low), np.inf)
         self.bounds_ = low - reach, high + reach
+        # The squares of extreme numbers overflow or vanish, so those get other units.
+        exponent = np.frexp(np.maximum(abs(low), abs(high)))[1]
+        self.exponent_ = np.where(abs(exponent) > EXTREME_EXPONENT, exponent, 0)
         return self
 
     def transform(self, X: Any) -> NDArray[np.float64]:
-        return np.asarray(np.clip(np.asarray(X), *self.bounds_))
+        return np.asarray(np.ldexp(np.clip(np.asarray(X), *self.bounds_), -self.exponent_))
 
 
 def make_preprocessor(encoder: Any = None, *, task: str | None = None, seed: int = 0) -> Pipeline:

@@ -24,8 +24,8 @@ BAG_SETTINGS = "n_trees", "max_samples", "min_leaf", "min_gain", "blend", "n_job
 class MetaBagsRegressor(RegressorMixin, RawTableEstimator):  # type: ignore[misc]
     """Weighs several regressors anew for each row, by the votes of trees on its meta-features.
 
-    It takes raw tables, with gaps, categories and dates. US patent 11,423,336 describes a similar
-    method; see `docs/metabags.md`.
+    It takes raw tables, with missing cells, categories and dates. US patent 11,423,336 describes a
+    similar method; see `docs/metabags.md`.
 
     Parameters
     ----------

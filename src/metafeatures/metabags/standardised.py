@@ -12,7 +12,7 @@ from metafeatures.metabags.rowwise import Scale
 
 
 class StandardisedRegressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[misc]
-    """A regressor of numbers without gaps, which works on standardised inputs and target."""
+    """A regressor of numbers without missing cells, on standardised inputs and target."""
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
