@@ -1,5 +1,6 @@
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import distributed
 import numpy as np
@@ -155,3 +156,10 @@ def test_a_reference_built_on_dask_is_the_same(tmp_path, monkeypatch):
             built.append(load_reference())
     assert built[0].version == built[1].version
     assert built[0].tracks["regression"].values["nr_inst"].tolist() == [167]
+
+
+def test_a_manifest_that_version_0_1_0_wrote_still_gives_its_tables():
+    reference = load_reference(Path(__file__).with_name("released"))
+    tables = {track: next(reference.tables(track)) for track in reference.manifest}
+    types = {track: table.task for track, table in tables.items()}
+    assert types == {**{track: track for track in TRACKS}, "encoders": "classification"}

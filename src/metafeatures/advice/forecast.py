@@ -10,6 +10,7 @@ from metafeatures.errors import InputError
 from metafeatures.metadataset import greedy_portfolio
 
 DEFAULT_LEVEL = 0.8
+_NEGLIGIBLE_SHARE = 0.02  # Of the median learner's expected regret.
 _FAITH = 3  # The degrees of freedom of a forecast's errors, which have heavy tails.
 
 
@@ -74,7 +75,9 @@ class Forecast:
     def table(self, learners: "pd.Index[str]", level: float = DEFAULT_LEVEL) -> pd.DataFrame:
         """The learners in the order in which to try them."""
         low, high = self.interval(level)
-        order = greedy_portfolio(self.regrets, self.weights)
+        # A poor learner should not come next for a negligible chance of covering a good one.
+        negligible = _NEGLIGIBLE_SHARE * float(np.median(self.expected))
+        order = greedy_portfolio(self.regrets, self.weights, least_gain=negligible)
         columns = {"expected_gap": self.expected, "gap_low": low, "gap_high": high}
         table = pd.DataFrame(columns, learners.rename("learner")).iloc[order]
         so_far = self.weights @ np.minimum.accumulate(self.regrets[:, order], axis=1)
