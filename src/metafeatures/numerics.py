@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metafeatures.arrays import Mask, Matrix, Vector
+from metafeatures.arrays import Integers, Mask, Matrix, Vector
 
 SQUASH_LIMIT = 4.0
 
@@ -12,6 +12,13 @@ SQUASH_LIMIT = 4.0
 def squash(scores: Matrix) -> Matrix:
     """Leaves ordinary standard scores nearly as they are, and keeps all within `SQUASH_LIMIT`."""
     return np.asarray(scores / np.sqrt(1 + np.square(scores / SQUASH_LIMIT)))
+
+
+def commonest_indicators(codes: Integers, most: int) -> Matrix:
+    """A 0/1 column for each of the `most` commonest codes, or just one if there are two."""
+    counts = np.bincount(codes)
+    commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    return np.asarray(codes[:, None] == commonest[: 1 if len(commonest) == 2 else most], float)
 
 
 def midranks(X: Matrix) -> Matrix:

@@ -68,12 +68,10 @@ class VaryingColumns:
         is_same = (cells == cells[:1]).all(axis=0)
         same = {*numbers.columns[is_same]}
         same |= {name for name, text in typed.select_dtypes(object).items() if text.nunique() < 2}
-        self.constant = (
-            [str(name) for name in typed if name in same] if len(same) < typed.shape[1] else []
-        )
-        self.schema.fields = [
-            f for f in self.schema.fields if not (self.constant and f.name in same)
-        ]
+        if len(same) == typed.shape[1]:  # A learner needs some column.
+            same = set()
+        self.constant = [field.name for field in self.schema.fields if field.name in same]
+        self.schema.fields = [field for field in self.schema.fields if field.name not in same]
 
     def read(self, frame: pd.DataFrame) -> pd.DataFrame:
         typed = self.schema.read(frame).reset_index(drop=True)

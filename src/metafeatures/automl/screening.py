@@ -15,14 +15,13 @@ def is_too_wide(X: pd.DataFrame) -> bool:
 
 
 class ColumnScreen(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Keeps the categories, and the `n_kept` numeric columns best correlated with the target.
+    """Keeps the categories, and the `KEPT_COLUMNS` numeric ones best correlated with the target.
 
     It is fitted inside each fold, since screening all rows would flatter every trial.
     """
 
-    def __init__(self, task: str, n_kept: int = KEPT_COLUMNS) -> None:
+    def __init__(self, task: str) -> None:
         self.task = task
-        self.n_kept = n_kept
 
     def fit(self, X: pd.DataFrame, y: Any) -> Self:
         is_numeric = (X.dtypes == np.float64).to_numpy()
@@ -33,7 +32,7 @@ class ColumnScreen(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         covariances = centred.T @ (targets - targets.mean(axis=0))
         squares = np.einsum("ij,ij->j", centred, centred)
         strength = np.square(covariances).sum(axis=1) / np.where(squares > 0, squares, np.inf)
-        weakest = np.flatnonzero(is_numeric)[np.argsort(-strength, kind="stable")[self.n_kept :]]
+        weakest = np.flatnonzero(is_numeric)[np.argsort(-strength, kind="stable")[KEPT_COLUMNS:]]
         self.positions_ = np.delete(np.arange(X.shape[1]), weakest)
         return self
 

@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from metafeatures.arrays import Integers, Matrix
 from metafeatures.dataset.copies import group_copies
 from metafeatures.learners.folds import make_splits
+from metafeatures.numerics import commonest_indicators
 
 MAX_CLASSES = 8
 PRIOR_ROWS = 5
@@ -40,7 +41,7 @@ class LevelMeans(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             return X
         classifies = self.task == "classification"
         y = pd.factorize(np.ravel(y), sort=True)[0] if classifies else np.ravel(y).astype(float)
-        targets = _class_indicators(y) if classifies else y[:, None]
+        targets = commonest_indicators(y, MAX_CLASSES) if classifies else y[:, None]
         targets = targets - targets.mean(axis=0)
         numbers = X.drop(columns=list(coded)).to_numpy(float)
         groups = group_copies([*numbers.T, y], [codes for codes, _ in coded.values()])
@@ -67,12 +68,6 @@ class LevelMeans(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             return X
         names = self.get_feature_names_out()[X.shape[1] :]
         return pd.concat([X, pd.DataFrame(np.hstack(blocks), X.index, names)], axis=1)
-
-
-def _class_indicators(codes: Integers) -> Matrix:
-    commonest = np.argsort(-np.bincount(codes), kind="stable")
-    shown = commonest[: 1 if len(commonest) == 2 else MAX_CLASSES]
-    return np.asarray(codes[:, None] == shown, float)
 
 
 def _means(codes: Integers, centred: Matrix, n_levels: int) -> Matrix:

@@ -8,7 +8,7 @@ import numpy as np
 from metafeatures.arrays import Integers, Matrix
 from metafeatures.dataset import Dataset
 from metafeatures.errors import Undefined
-from metafeatures.numerics import column_aucs, midranks
+from metafeatures.numerics import column_aucs, commonest_indicators, midranks
 from metafeatures.shared.memo import shared
 
 MIN_ROWS, MAX_ROWS = 20, 2500
@@ -40,7 +40,7 @@ def standard_sample(data: Dataset, n_rows: int | None = None) -> StandardSample:
         raise Undefined("the target is constant")
     missing = np.isnan(sample.table.numbers)
     numbers = _standardised(sample.table.numbers[:, ~missing.all(axis=0)])
-    levels = (_indicators(codes + 1, MAX_LEVELS) for codes in sample.table.codes.T)
+    levels = (commonest_indicators(codes + 1, MAX_LEVELS) for codes in sample.table.codes.T)
     flags = np.hstack([missing[:, missing.any(axis=0)], *levels])
     variances = flags.var(axis=0).round(12)
     widest = np.argsort(-variances, kind="stable")[: 2 * MAX_COLUMNS - numbers.shape[1]]
@@ -50,7 +50,7 @@ def standard_sample(data: Dataset, n_rows: int | None = None) -> StandardSample:
         raise Undefined("no column varies")
     if data.task == "regression":
         return StandardSample(X, _standardised(sample.target[:, None]))
-    classes = _indicators(sample.target, MAX_CLASSES)
+    classes = commonest_indicators(sample.target, MAX_CLASSES)
     return StandardSample(X, classes - classes.mean(axis=0))
 
 
@@ -146,9 +146,3 @@ def _standardised(numbers: Matrix) -> Matrix:
     unit = (numbers[:, varies] - low[varies]) / (high - low)[varies]
     centred = np.nan_to_num(unit - np.nanmean(unit, axis=0))
     return np.asarray(centred / centred.std(axis=0))
-
-
-def _indicators(codes: Integers, most: int) -> Matrix:
-    counts = np.bincount(codes)
-    commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    return np.asarray(codes[:, None] == commonest[: 1 if len(commonest) == 2 else most], float)
